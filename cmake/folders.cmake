@@ -1,0 +1,17 @@
+# nuthatch_folder(NAME [USES folder...] [PACKAGES pkg-config-name...] [LINKS target...])
+#
+# Makes the static library nuthatch_NAME from every .cc file under the current folder. USES names the
+# folders that it may include; PACKAGES and LINKS stay private to it.
+function(nuthatch_folder name)
+  cmake_parse_arguments(ARG "" "" "USES;PACKAGES;LINKS" ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
+  add_library(nuthatch_${name} STATIC ${sources})
+  target_include_directories(nuthatch_${name} PUBLIC ${PROJECT_SOURCE_DIR})
+  list(TRANSFORM ARG_USES PREPEND nuthatch_)
+  target_link_libraries(nuthatch_${name} PUBLIC ${ARG_USES} PRIVATE ${ARG_LINKS})
+  if(ARG_PACKAGES)
+    pkg_check_modules(${name}_packages REQUIRED IMPORTED_TARGET GLOBAL ${ARG_PACKAGES})
+    target_link_libraries(nuthatch_${name} PRIVATE PkgConfig::${name}_packages)
+  endif()
+endfunction()
