@@ -1,0 +1,102 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "searcher/engine/plan.h"
+#include "searcher/engine/statistics.h"
+
+namespace nuthatch::shard {
+class SegmentReader;
+}
+
+namespace nuthatch::searcher {
+
+// One segment to search. What it points to must outlive the engine.
+struct SegmentSource {
+  const shard::SegmentReader* reader = nullptr;
+  std::span<const float> link_scores;  // One for each document, or empty.
+  std::string accelerator_directory;   // Empty, or without this segment's files: search without them.
+};
+
+// Orders by a numeric doc value, not by score. Documents without a value come last.
+struct SortOrder {
+  std::string field;
+  bool descending = true;
+};
+
+// Keeps the best `limit` hits for each value of a sorted doc values field, and all hits without a value.
+struct KeyLimit {
+  std::string field;
+  int32_t limit = 1;
+};
+
+struct SearchRequest {
+  int32_t offset = 0;
+  int32_t count = 10;
+  // A sorted doc values field whose lesser value wins a tie. Empty: the earlier segment and document.
+  std::string tie_field;
+  std::optional<SortOrder> sort;
+  std::optional<KeyLimit> key_limit;
+  bool exact_total = false;
+  std::vector<std::string> facet_fields;  // Sorted doc values fields, counted over all matches.
+  std::optional<std::chrono::steady_clock::time_point> deadline;
+};
+
+struct DocAddress {
+  int32_t segment = 0;  // Index into the engine's sources.
+  int32_t doc = 0;
+
+  bool operator==(const DocAddress&) const = default;
+};
+
+struct ScoredDoc {
+  DocAddress address;
+  float score = 0;
+};
+
+struct FacetCount {
+  std::string value;
+  int64_t count = 0;
+};
+
+struct TopDocs {
+  std::vector<ScoredDoc> hits;
+  int64_t total = 0;  // Matches before key_limit; a lower bound unless total_is_exact.
+  bool total_is_exact = false;
+  std::vector<std::vector<FacetCount>> facets;  // For each facet field all values: by count, then value.
+};
+
+struct Explanation {
+  float score = 0;
+  std::string description;
+  std::vector<Explanation> details;
+};
+
+// Runs plans over a fixed list of segments, of one shard or of many. Thread-safe.
+class Engine {
+ public:
+  explicit Engine(const std::vector<SegmentSource>& sources);
+  ~Engine();
+
+  // The counts that Weigh needs for `plan`, over these segments.
+  Statistics Gather(const Plan& plan, StatisticsScope scope) const;
+
+  // Precondition: `plan` has been weighed. Throws UsageError once the deadline has passed.
+  TopDocs Search(const Plan& plan, const SearchRequest& request) const;
+
+  // Empty when the document does not match.
+  std::optional<Explanation> Explain(const Plan& plan, DocAddress address) const;
+
+ private:
+  struct Segments;
+  std::unique_ptr<Segments> segments_;
+};
+
+}  // namespace nuthatch::searcher
