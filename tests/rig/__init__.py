@@ -1,0 +1,1 @@
+"""Real servers, real judges and the real binary, for the end-to-end tests and the benchmarks."""
