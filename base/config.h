@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <limits>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace nuthatch {
+
+// Named properties, from nutch-site.xml and -D. Read them once into a typed struct. An empty value counts
+// as unset; a bad one throws an Error that names the property, where it was set and what would do.
+class Config {
+ public:
+  // Reads nutch-site.xml, if there is one, and looks for rule files there. Nutch's own defaults, in
+  // nutch-default.xml, are not read.
+  static Config FromDirectory(const std::string& directory);
+
+  // `origin` says where the user set it.
+  void Set(std::string_view name, std::string_view value, std::string_view origin = "-D");
+
+  // Sets a property that is unset.
+  void SetDefault(std::string_view name, std::string_view value);
+
+  bool Has(std::string_view name) const { return Find(name) != nullptr; }
+
+  std::string String(std::string_view name, std::string_view fallback = {}) const;
+  bool Bool(std::string_view name, bool fallback) const;
+  int64_t Int(std::string_view name, int64_t fallback, int64_t min = std::numeric_limits<int64_t>::min(),
+              int64_t max = std::numeric_limits<int64_t>::max()) const;
+  double Double(std::string_view name, double fallback, double min = std::numeric_limits<double>::lowest(),
+                double max = std::numeric_limits<double>::max()) const;
+
+  // The position of the value among `choices`, ignoring case.
+  size_t Choice(std::string_view name, std::initializer_list<std::string_view> choices,
+                size_t fallback) const;
+
+  // Throws the error for a bad value. Precondition: Has(name).
+  [[noreturn]] void Reject(std::string_view name, std::string_view expected) const;
+
+  // Whether a Nutch configuration directory is in use.
+  bool HasDirectory() const { return !directory_.empty(); }
+
+  // The path of the file that the property names, in the configuration directory or else as given; it must
+  // exist. With the property unset, `usual_name` in the configuration directory, if it is there.
+  std::optional<std::string> FindFile(std::string_view name, std::string_view usual_name) const;
+
+  // For handing the settings to another process of the same build.
+  std::string Serialize() const;
+  static Config Deserialize(std::string_view bytes);
+
+ private:
+  struct Property {
+    std::string value;
+    std::string origin;
+  };
+
+  const Property* Find(std::string_view name) const;
+
+  std::map<std::string, Property, std::less<>> properties_;
+  std::string directory_;
+};
+
+}  // namespace nuthatch

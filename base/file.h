@@ -1,0 +1,115 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+
+// Local files. Every failure throws an Error that names the file and the cause.
+
+namespace nuthatch {
+
+// Owns a file descriptor.
+class Descriptor {
+ public:
+  Descriptor() = default;
+  explicit Descriptor(int fd) : fd_(fd) {}
+  Descriptor(Descriptor&& other) noexcept : fd_(std::exchange(other.fd_, -1)) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(fd_, other.fd_);
+    return *this;
+  }
+  ~Descriptor();
+
+  // open(2), closed on exec.
+  static Descriptor Open(const std::string& path, int flags);
+
+  int Get() const { return fd_; }
+
+ private:
+  int fd_ = -1;
+};
+
+// A file read at any offset, from any thread.
+class InputFile {
+ public:
+  explicit InputFile(std::string path);
+
+  const std::string& Path() const { return path_; }
+  uint64_t Size() const { return size_; }
+
+  // Reads fewer than `count` bytes only at the end of the file.
+  size_t Read(uint64_t offset, char* into, size_t count) const;
+
+ private:
+  friend class MappedFile;
+
+  std::string path_;
+  Descriptor descriptor_;
+  uint64_t size_ = 0;
+};
+
+// A buffered file written from start to end. Bytes still buffered at destruction are dropped: call Close.
+class OutputFile {
+ public:
+  // Keeps the first `keep` bytes of an existing file and writes after them.
+  explicit OutputFile(std::string path, uint64_t keep = 0);
+
+  const std::string& Path() const { return path_; }
+  uint64_t Position() const { return flushed_ + buffer_.size(); }
+
+  void Write(std::string_view bytes) {
+    if (buffer_.size() + bytes.size() > kBufferBytes) return WriteThrough(bytes);
+    buffer_.append(bytes);
+  }
+
+  // Hands buffered bytes to the kernel, so that they outlive this process.
+  void Flush();
+
+  // Flushes and waits for the disk.
+  void Sync();
+
+  // Flushes, without waiting for the disk: StagingDirectory::Publish does that.
+  void Close();
+
+ private:
+  static constexpr size_t kBufferBytes = 128 << 10;
+
+  void WriteThrough(std::string_view bytes);
+  void WriteAll(std::string_view bytes);
+
+  std::string path_;
+  Descriptor descriptor_;
+  std::string buffer_;
+  uint64_t flushed_;
+};
+
+// A whole file mapped read-only.
+class MappedFile {
+ public:
+  explicit MappedFile(const std::string& path);
+  MappedFile(MappedFile&& other) noexcept : bytes_(std::exchange(other.bytes_, {})) {}
+  MappedFile& operator=(MappedFile&& other) noexcept {
+    std::swap(bytes_, other.bytes_);
+    return *this;
+  }
+  ~MappedFile();
+
+  std::string_view Bytes() const { return bytes_; }
+
+ private:
+  std::string_view bytes_;
+};
+
+// Reads until `count` bytes or the end, from a pipe too. `name` is for errors.
+size_t ReadFully(int fd, char* into, size_t count, std::string_view name);
+
+// Reads pipes too.
+std::string ReadFile(const std::string& path);
+
+void WriteFile(const std::string& path, std::string_view bytes);
+
+// Writes beside `path`, syncs and renames: a reader or a crash sees the old bytes or the new.
+void ReplaceFile(const std::string& path, std::string_view bytes);
+
+}  // namespace nuthatch

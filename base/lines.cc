@@ -1,0 +1,69 @@
+#include "base/lines.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+
+#include "base/error.h"
+
+namespace nuthatch {
+
+LineReader::LineReader(const std::string& path)
+    : path_(path == "-" ? "standard input" : path),
+      file_(path == "-" ? Descriptor(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0))
+                        : Descriptor::Open(path, O_RDONLY)),
+      buffer_(64 << 10, '\0') {}
+
+bool LineReader::Fill() {
+  if (end_ - begin_ > kMaxLineBytes) {
+    throw Error(
+        fmt::format("{}:{}: the line is longer than {} MiB", path_, line_number_ + 1, kMaxLineBytes >> 20));
+  }
+  if (begin_ > 0) std::memmove(buffer_.data(), buffer_.data() + begin_, end_ - begin_);
+  end_ -= std::exchange(begin_, 0);
+  if (end_ + 1 == buffer_.size()) buffer_.resize(std::min(buffer_.size() * 2, kMaxLineBytes + 2));
+  ssize_t got = 0;
+  while ((got = read(file_.Get(), buffer_.data() + end_, buffer_.size() - end_ - 1)) < 0) {
+    if (errno != EINTR) ThrowSystemError("read", path_);
+  }
+  end_ += static_cast<size_t>(got);
+  bytes_read_ += static_cast<uint64_t>(got);
+  buffer_[end_] = '\0';  // Stops strcspn.
+  return got > 0;
+}
+
+bool LineReader::Next(std::string_view& line) {
+  if (begin_ == end_ && !Fill()) return false;
+  if (std::exchange(after_carriage_return_, false) && buffer_[begin_] == '\n') {
+    ++begin_;
+    if (begin_ == end_ && !Fill()) return false;
+  }
+  size_t length = 0;
+  while (true) {
+    length += std::strcspn(buffer_.data() + begin_ + length, "\r\n");
+    if (begin_ + length == end_) {
+      if (!Fill()) break;
+    } else if (buffer_[begin_ + length] == '\0') {
+      ++length;
+    } else {
+      break;
+    }
+  }
+  line = {buffer_.data() + begin_, length};
+  begin_ += length;
+  if (begin_ < end_) after_carriage_return_ = buffer_[begin_++] == '\r';
+
+  if (++line_number_ == 1 && (line.starts_with("\xff\xfe") || line.starts_with("\xfe\xff"))) {
+    throw Error(fmt::format("{} is UTF-16 text; save it as UTF-8", path_));
+  }
+  // Files joined with cat carry a mark at the start of each.
+  if (line.starts_with("\xef\xbb\xbf")) line.remove_prefix(3);
+  return true;
+}
+
+std::string LineReader::Place() const { return fmt::format("{}:{}", path_, line_number_); }
+
+}  // namespace nuthatch

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "base/file.h"
+
+namespace nuthatch {
+
+// Streams the lines of a UTF-8 file that a user wrote. Lines may end in LF, CRLF or CR, and a byte-order
+// mark is dropped. A UTF-16 file, or a line over the limit, is refused by name.
+class LineReader {
+ public:
+  static constexpr size_t kMaxLineBytes = 256 << 20;
+
+  // "-" is standard input. A line from a pipe is handed over as soon as it arrives.
+  explicit LineReader(const std::string& path);
+
+  // The view lasts until the next call.
+  bool Next(std::string_view& line);
+
+  uint64_t LineNumber() const { return line_number_; }
+  uint64_t BytesRead() const { return bytes_read_; }
+
+  // "PATH:LINE" of the last line.
+  std::string Place() const;
+
+ private:
+  // Keeps the unread bytes and appends more. False at the end.
+  bool Fill();
+
+  std::string path_;
+  Descriptor file_;
+  std::string buffer_;
+  size_t begin_ = 0;
+  size_t end_ = 0;
+  bool after_carriage_return_ = false;
+  uint64_t line_number_ = 0;
+  uint64_t bytes_read_ = 0;
+};
+
+}  // namespace nuthatch

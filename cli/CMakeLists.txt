@@ -1,0 +1,11 @@
+set(uses base)
+foreach(folder segment mapreduce crawler shard indexer searcher)
+  if(TARGET nuthatch_${folder})
+    list(APPEND uses ${folder})
+  endif()
+endforeach()
+nuthatch_folder(cli USES ${uses})
+
+add_executable(nutch main.cc)
+target_link_libraries(nutch PRIVATE nuthatch_cli)
+install(TARGETS nutch)

@@ -1,0 +1,19 @@
+#include "cli/commands.h"
+
+namespace nuthatch {
+
+std::vector<Command> AllCommands() {
+  return {
+      // The crawl cycle.
+
+      // Fetching and parsing.
+
+      // Indexing.
+
+      // Searching.
+
+      // Looking inside a crawl.
+  };
+}
+
+}  // namespace nuthatch

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "base/config.h"
+#include "cli/arguments.h"
+
+namespace nuthatch {
+
+struct Command {
+  std::string_view name;
+  std::string_view summary;  // One line for `nutch help`; empty for a command that only we run.
+  std::string_view usage;    // Starts with "nutch NAME" and has no final line end.
+
+  // Returns the exit code; a thrown Error exits with 255, as Nutch's failures do. `config` holds
+  // NUTCH_CONF_DIR's properties and the -D ones.
+  int (*run)(Arguments& arguments, Config& config);
+};
+
+// In the order that `nutch help` lists them.
+std::vector<Command> AllCommands();
+
+// The crawl cycle.
+
+// Fetching and parsing.
+
+// Indexing.
+
+// Searching.
+
+// Looking inside a crawl.
+
+}  // namespace nuthatch

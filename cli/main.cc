@@ -1,0 +1,79 @@
+#include <fmt/core.h>
+
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <exception>
+
+#include "base/error.h"
+#include "base/progress.h"
+#include "base/version.h"
+#include "cli/commands.h"
+
+namespace nuthatch {
+namespace {
+
+// Not 1: scripts read that from `generate` as "nothing is due".
+constexpr int kFailure = 255;
+
+void PrintOverview(std::FILE* out) {
+  fmt::print(out, "Nuthatch {}: a polite web crawler and search service\n\n", Version());
+  fmt::print(out, "Usage: nutch COMMAND [-D name=value]... ARGUMENTS\n\n");
+  for (const Command& command : AllCommands()) {
+    if (!command.summary.empty()) fmt::print(out, "  {:<14}{}\n", command.name, command.summary);
+  }
+  fmt::print(out, "\n`nutch help COMMAND` shows a command's arguments.\n");
+}
+
+int RunCommand(const Command& command, Arguments arguments) {
+  try {
+    if (arguments.Flag("help")) {
+      fmt::print("Usage: {}\n", command.usage);
+      return 0;
+    }
+    const char* directory = std::getenv("NUTCH_CONF_DIR");
+    Config config = directory != nullptr && *directory != '\0' ? Config::FromDirectory(directory) : Config();
+    arguments.TakeProperties(config);
+    const int code = command.run(arguments, config);
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) ThrowSystemError("write", "standard output");
+    return code;
+  } catch (const UsageError& error) {
+    Log(fmt::format("nutch {}: {}\nUsage: {}", command.name, error.what(), command.usage));
+  } catch (const std::bad_alloc&) {
+    Log(fmt::format("nutch {}: out of memory", command.name));
+  } catch (const std::exception& error) {
+    Log(fmt::format("nutch {}: {}", command.name, error.what()));
+  }
+  return kFailure;
+}
+
+int RunProgram(std::vector<std::string> words) {
+  if (words.empty()) {
+    PrintOverview(stderr);
+    return 1;
+  }
+  if (words[0] == "version" || words[0] == "-version" || words[0] == "--version") {
+    fmt::print("Nuthatch {}\n", Version());
+    return 0;
+  }
+  if (words[0] == "help" || words[0] == "-h" || words[0] == "-help" || words[0] == "--help") {
+    if (words.size() == 1) {
+      PrintOverview(stdout);
+      return 0;
+    }
+    words = {words[1], "-help"};
+  }
+  for (const Command& command : AllCommands()) {
+    if (command.name == words[0]) return RunCommand(command, Arguments({words.begin() + 1, words.end()}));
+  }
+  Log(fmt::format("nutch: unknown command \"{}\"; `nutch help` lists them", words[0]));
+  return kFailure;
+}
+
+}  // namespace
+}  // namespace nuthatch
+
+int main(int argc, char** argv) {
+  std::signal(SIGXFSZ, SIG_IGN);  // A file size limit becomes a write error that names the file.
+  return nuthatch::RunProgram({argv + 1, argv + argc});
+}
