@@ -1,0 +1,7 @@
+find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS json)
+find_library(STEMMER_LIBRARY stemmer REQUIRED)
+
+nuthatch_folder(shard
+  USES base
+  PACKAGES icu-uc libdeflate libhwy liblz4 libxxhash zlib
+  LINKS Boost::json ${STEMMER_LIBRARY})

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "shard/manifest.h"
+#include "shard/shard_reader.h"
+
+namespace nuthatch::shard {
+
+// A snapshot of the current generation of an index. It stays whole while later runs publish and clean up.
+// Thread-safe.
+class IndexReader {
+ public:
+  // `path` is an index, a crawl directory that holds one in "index", or a bare Lucene 10.3 directory. The
+  // last opens as one shard, with a manifest derived from its segments.
+  explicit IndexReader(const std::string& path);
+
+  const Manifest& manifest() const { return manifest_; }
+  const std::vector<std::unique_ptr<ShardReader>>& shards() const { return shards_; }
+
+ private:
+  void OpenGeneration(const std::string& index);
+  void OpenLuceneDirectory(const std::string& directory, uint64_t commit);
+
+  Manifest manifest_;
+  std::vector<std::unique_ptr<ShardReader>> shards_;
+};
+
+// Adds the fields of `segment` to the schema, by what their data suggests, unless it names them already.
+void AddToSchema(const SegmentReader& segment, Schema& schema);
+
+// Adds the live documents of `segment` to the manifest's statistics.
+void AddToStatistics(const SegmentReader& segment, Manifest& manifest);
+
+}  // namespace nuthatch::shard

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "shard/manifest.h"
+#include "shard/segment_reader.h"
+
+namespace nuthatch::shard {
+
+// The segments of one shard at one commit, in Lucene's order. Thread-safe.
+class ShardReader {
+ public:
+  ShardReader(std::string directory, const ShardEntry& entry);
+  ~ShardReader();
+
+  // The Lucene directory.
+  const std::string& directory() const { return directory_; }
+  const CommitPoint& commit() const { return commit_; }
+  const std::vector<std::unique_ptr<SegmentReader>>& segments() const { return segments_; }
+
+ private:
+  std::string directory_;
+  CommitPoint commit_;
+  std::unique_ptr<MappedFile> link_scores_;
+  std::vector<std::unique_ptr<SegmentReader>> segments_;
+};
+
+}  // namespace nuthatch::shard
