@@ -40,7 +40,14 @@ inline constexpr std::string_view kDateField = "date";        // Date.
 inline constexpr std::string_view kTypeField = "type";        // Keyword: a media type, such as "text/html".
 inline constexpr std::string_view kLangField = "lang";        // Keyword: a language code, such as "zh".
 
-// The kind of one of the fields above; empty for any other name.
+// Terms only, for filters: the host and each domain above it (docs.a.org, a.org, org), and likewise for a
+// record's own "site" field; the media type and its two halves (text/html, text, html). In lower case.
+inline constexpr std::string_view kSiteTermsField = "_site";
+inline constexpr std::string_view kTypeTermsField = "_type";
+// Stored bytes only: the content's text marks (shard/analysis/text_marks.h). Absent for a short content.
+inline constexpr std::string_view kMarksField = "_marks";
+
+// The kind of one of the searchable fields above; empty for any other name.
 std::optional<FieldKind> StandardKind(std::string_view field);
 
 // Maps doubles to integers in the same order, like Lucene's NumericUtils.doubleToSortableLong.

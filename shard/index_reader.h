@@ -31,7 +31,4 @@ class IndexReader {
 // Adds the fields of `segment` to the schema, by what their data suggests, unless it names them already.
 void AddToSchema(const SegmentReader& segment, Schema& schema);
 
-// Adds the live documents of `segment` to the manifest's statistics.
-void AddToStatistics(const SegmentReader& segment, Manifest& manifest);
-
 }  // namespace nuthatch::shard

@@ -7,7 +7,6 @@
 //   shard-0.side/    our own files: SEGMENT.EXTENSION for each segment, scores_N for the link scores
 
 #include <cstdint>
-#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,18 +17,10 @@ namespace nuthatch::shard {
 
 inline constexpr std::string_view kManifestFile = "manifest.json";
 
-// Counted over live documents only, so the same for every layout of the same documents.
-struct FieldStatistics {
-  uint64_t documents = 0;     // Those with at least one term in the field.
-  uint64_t total_length = 0;  // The sum of their lengths, as their norms give them.
-
-  bool operator==(const FieldStatistics&) const = default;
-};
-
 struct ShardEntry {
-  std::string name;             // Its directory within the index.
-  uint64_t commit = 0;          // The N of its segments_N.
-  uint64_t link_scores = 0;     // The N of its scores_N; 0 if it has none.
+  std::string name;          // Its directory within the index.
+  uint64_t commit = 0;       // The N of its segments_N.
+  uint64_t link_scores = 0;  // The N of its scores_N; 0 if it has none.
   uint64_t live_documents = 0;
 
   bool operator==(const ShardEntry&) const = default;
@@ -37,12 +28,10 @@ struct ShardEntry {
 
 struct Manifest {
   uint64_t generation = 0;
-  // Names the analysis that made the terms. Empty if another program did.
-  std::string analyzer;
+  // The kAnalyzerVersion that made the terms; 0 if another program made them.
+  int analyzer = 0;
   Schema schema;
   std::vector<ShardEntry> shards;
-  // For each text field, over all shards.
-  std::map<std::string, FieldStatistics, std::less<>> statistics;
 
   uint64_t LiveDocuments() const;
   bool operator==(const Manifest&) const = default;

@@ -17,7 +17,11 @@
 
 namespace nuthatch::shard {
 
+class StemTable;
 class TermsReader;
+
+// The side file that holds a segment's StemTable.
+inline constexpr FileFormat kStemsFormat{"stems", "NuthatchStems"};
 
 // One sealed segment as one commit sees it. Opening maps the files and reads only their small tables.
 // Thread-safe. All that it hands out is valid while it lives.
@@ -45,8 +49,11 @@ class SegmentReader {
   // The link score of each document: finite and not negative. Empty if the shard has none.
   std::span<const float> link_scores() const { return link_scores_; }
 
+  // Null for a segment that another program wrote.
+  const StemTable* stems() const { return stems_.get(); }
+
   // Opens the side file SEGMENT.EXTENSION as OpenCodecFile does. Empty if there is none, or if it has
-  // another version than `format`: side files can be rebuilt, and a search must do without them.
+  // another version than `format`: accelerators can be rebuilt, and a search must do without them.
   std::optional<DataInput> OpenSideFile(const FileFormat& format) const;
 
  private:
@@ -60,6 +67,7 @@ class SegmentReader {
   StoredFieldsReader stored_fields_;
   std::unique_ptr<TermsReader> terms_;
   std::map<std::string, std::unique_ptr<MappedFile>, std::less<>> side_files_;  // By path.
+  std::unique_ptr<StemTable> stems_;
   std::span<const float> link_scores_;
 };
 

@@ -26,7 +26,9 @@ class DocSet {
   DocSet(const DataInput& data, const Location& location, uint32_t max_doc);
 
   uint32_t size() const { return size_; }
-  bool Has(DocId doc) const { return words_.empty() ? size_ != 0 : (words_[doc >> 6] >> (doc & 63) & 1) != 0; }
+  bool Has(DocId doc) const {
+    return words_.empty() ? size_ != 0 : (words_[doc >> 6] >> (doc & 63) & 1) != 0;
+  }
 
   // The number of members below `doc`. Precondition: Has(doc).
   uint32_t Rank(DocId doc) const {
