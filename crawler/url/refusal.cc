@@ -1,0 +1,31 @@
+#include "crawler/url/refusal.h"
+
+namespace nuthatch {
+
+std::string_view Describe(Refusal refusal) {
+  switch (refusal) {
+    case Refusal::kMalformed:
+      return "malformed URL";
+    case Refusal::kNotHttp:
+      return "not an http:// or https:// URL";
+    case Refusal::kTooLong:
+      return "URL too long (db.max.outlink.length)";
+    case Refusal::kRepeatingPath:
+      return "path repeats itself (urlfilter.max.repeats)";
+    case Refusal::kTooManyParameters:
+      return "too many query parameters (urlfilter.max.parameters)";
+    case Refusal::kFilterFile:
+      return "refused by the URL filter file";
+    case Refusal::kPatternTooCostly:
+      return "a URL rule's pattern passed its match limit";
+    case Refusal::kExcluded:
+      return "matches -exclude";
+    case Refusal::kNotIncluded:
+      return "matches no -include";
+    case Refusal::kOffScope:
+      return "outside the scope (-scope)";
+  }
+  return {};
+}
+
+}  // namespace nuthatch
