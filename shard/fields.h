@@ -10,7 +10,7 @@
 
 namespace nuthatch::shard {
 
-// How a field is indexed. Every value but an anchor is also stored, as a string.
+// How a field is indexed. Every value is also stored, as a string.
 enum class FieldKind : uint8_t {
   // Analyzed terms with frequencies, positions and norms. Values lie kValueGap positions apart.
   kText,

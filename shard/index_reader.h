@@ -28,7 +28,4 @@ class IndexReader {
   std::vector<std::unique_ptr<ShardReader>> shards_;
 };
 
-// Adds the fields of `segment` to the schema, by what their data suggests, unless it names them already.
-void AddToSchema(const SegmentReader& segment, Schema& schema);
-
 }  // namespace nuthatch::shard

@@ -4,7 +4,7 @@
 //
 //   manifest.json    names the current generation; replacing it publishes the next
 //   shard-0/         a Lucene 10.3 directory
-//   shard-0.side/    our own files: SEGMENT.EXTENSION for each segment, scores_N for the link scores
+//   shard-0.side/    our own files: SEGMENT.EXTENSION for each segment, and the ledger
 
 #include <cstdint>
 #include <string>
@@ -18,9 +18,9 @@ namespace nuthatch::shard {
 inline constexpr std::string_view kManifestFile = "manifest.json";
 
 struct ShardEntry {
-  std::string name;          // Its directory within the index.
-  uint64_t commit = 0;       // The N of its segments_N.
-  uint64_t link_scores = 0;  // The N of its scores_N; 0 if it has none.
+  std::string name;     // Its directory within the index.
+  uint64_t commit = 0;  // The N of its segments_N.
+  uint64_t ledger = 0;  // The N of its ledger_N; 0 if it has none.
   uint64_t live_documents = 0;
 
   bool operator==(const ShardEntry&) const = default;
@@ -41,6 +41,8 @@ bool HasManifest(const std::string& index);
 Manifest ReadManifest(const std::string& index);
 // Replaces the manifest with one rename, durably.
 void WriteManifest(const std::string& index, const Manifest& manifest);
+
+std::string ShardName(size_t number);
 
 // The sibling of a shard's Lucene directory.
 std::string SideDirectory(const std::string& shard_directory);

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "shard/ledger.h"
 #include "shard/lucene/commit_point.h"
 #include "shard/lucene/doc_values.h"
 #include "shard/lucene/field_infos.h"
@@ -37,6 +38,7 @@ class SegmentReader {
   const FieldInfos& fields() const { return fields_; }
   uint32_t max_doc() const { return files_.max_doc(); }
   const LiveDocs& live_docs() const { return live_docs_; }
+  const StoredFieldsReader& stored_fields() const { return stored_fields_; }
   const TermsReader& terms() const { return *terms_; }
 
   // Empty or null if the field is absent or has no such data.
@@ -47,7 +49,9 @@ class SegmentReader {
   StoredDocument Document(DocId doc) const { return stored_fields_.Document(doc); }
 
   // The link score of each document: finite and not negative. Empty if the shard has none.
-  std::span<const float> link_scores() const { return link_scores_; }
+  std::span<const float> link_scores() const { return ledger_.link_scores; }
+  // Empty likewise.
+  std::span<const DocState> states() const { return ledger_.states; }
 
   // Null for a segment that another program wrote.
   const StemTable* stems() const { return stems_.get(); }
@@ -68,7 +72,7 @@ class SegmentReader {
   std::unique_ptr<TermsReader> terms_;
   std::map<std::string, std::unique_ptr<MappedFile>, std::less<>> side_files_;  // By path.
   std::unique_ptr<StemTable> stems_;
-  std::span<const float> link_scores_;
+  SegmentLedger ledger_;
 };
 
 // Creates a side file of `segment` in `side_directory`, for OpenSideFile.

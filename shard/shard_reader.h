@@ -24,7 +24,7 @@ class ShardReader {
  private:
   std::string directory_;
   CommitPoint commit_;
-  std::unique_ptr<MappedFile> link_scores_;
+  std::unique_ptr<Ledger> ledger_;
   std::vector<std::unique_ptr<SegmentReader>> segments_;
 };
 

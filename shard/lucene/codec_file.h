@@ -22,6 +22,9 @@ namespace nuthatch::shard {
 
 inline constexpr size_t kFooterSize = 16;
 
+// The version that our files claim.
+inline constexpr std::array<uint32_t, 3> kLuceneVersion{10, 3, 0};
+
 // Ties a segment's files to one another.
 using SegmentId = std::array<uint8_t, 16>;
 SegmentId RandomSegmentId();
@@ -35,7 +38,14 @@ struct FileFormat {
   bool verify_on_open = false;
 };
 
-// Reads a header as far as its version. Throws an Error that names what it found if that is not `format`.
+struct CodecName {
+  std::string_view codec;
+  uint32_t version;
+};
+
+// Reads a header as far as its version.
+CodecName ReadCodecName(DataInput& input);
+// The same, and throws an Error that names what it found if that is not `format`.
 void CheckCodec(DataInput& input, const FileFormat& format);
 
 // Checks the header and footer of a whole file. The result ends at the footer and stands after the header;

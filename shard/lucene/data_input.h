@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -9,9 +8,9 @@
 #include <string_view>
 #include <vector>
 
-namespace nuthatch::shard {
+#include "base/bytes.h"
 
-static_assert(std::endian::native == std::endian::little, "Lucene's data is read in place");
+namespace nuthatch::shard {
 
 using StringMap = std::map<std::string, std::string, std::less<>>;
 
@@ -65,6 +64,15 @@ class DataInput {
     return {At(offset).ReadBytes(length), file_name_};
   }
 
+  // Moves past `length` bytes and returns an input that stands at them and ends with them. Its positions are
+  // still this input's.
+  DataInput Next(uint64_t length) {
+    DataInput part = *this;
+    Skip(length);
+    part.end_ = next_;
+    return part;
+  }
+
   // Moves past `length` bytes and returns their address.
   const uint8_t* Take(uint64_t length) {
     if (length > remaining()) [[unlikely]] {
@@ -80,11 +88,11 @@ class DataInput {
   }
 
   uint8_t ReadByte() { return *Take(1); }
-  uint16_t ReadShort() { return LoadUnaligned<uint16_t>(Take(2)); }
-  uint32_t ReadInt() { return LoadUnaligned<uint32_t>(Take(4)); }
-  uint64_t ReadLong() { return LoadUnaligned<uint64_t>(Take(8)); }
-  uint32_t ReadBigEndianInt() { return __builtin_bswap32(ReadInt()); }
-  uint64_t ReadBigEndianLong() { return __builtin_bswap64(ReadLong()); }
+  uint16_t ReadShort() { return LoadLittleEndian<uint16_t>(Take(2)); }
+  uint32_t ReadInt() { return LoadLittleEndian<uint32_t>(Take(4)); }
+  uint64_t ReadLong() { return LoadLittleEndian<uint64_t>(Take(8)); }
+  uint32_t ReadBigEndianInt() { return SwapBytes(ReadInt()); }
+  uint64_t ReadBigEndianLong() { return SwapBytes(ReadLong()); }
 
   uint32_t ReadVInt() { return ReadVariable<uint32_t>(); }
   uint64_t ReadVLong() { return ReadVariable<uint64_t>(); }

@@ -28,7 +28,7 @@ class DataOutput {
 
   // Room for `length` bytes, valid until the next write. Advance() keeps the part that was filled.
   uint8_t* Reserve(size_t length) {
-    if (length > static_cast<size_t>(end_ - next_)) [[unlikely]] {
+    if (length > room()) [[unlikely]] {
       MakeRoom(length);
     }
     return next_;
@@ -46,8 +46,8 @@ class DataOutput {
   void WriteShort(uint16_t value) { WriteBytes(&value, 2); }
   void WriteInt(uint32_t value) { WriteBytes(&value, 4); }
   void WriteLong(uint64_t value) { WriteBytes(&value, 8); }
-  void WriteBigEndianInt(uint32_t value) { WriteInt(__builtin_bswap32(value)); }
-  void WriteBigEndianLong(uint64_t value) { WriteLong(__builtin_bswap64(value)); }
+  void WriteBigEndianInt(uint32_t value) { WriteInt(SwapBytes(value)); }
+  void WriteBigEndianLong(uint64_t value) { WriteLong(SwapBytes(value)); }
 
   void WriteVInt(uint32_t value) { WriteVLong(value); }
   void WriteVLong(uint64_t value) {
@@ -73,6 +73,7 @@ class DataOutput {
   // Leaves at least `length` free bytes in the buffer.
   virtual void MakeRoom(size_t length);
 
+  size_t room() const { return end_ - next_; }
   std::string_view buffered() const {
     return {reinterpret_cast<const char*>(buffer_.get()), static_cast<size_t>(next_ - buffer_.get())};
   }

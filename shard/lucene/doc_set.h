@@ -16,11 +16,13 @@ class DocSet {
   struct Location {
     static Location Read(DataInput& meta);
     int64_t offset = 0;
-    uint64_t length = 0;
+    uint8_t rank_power = 0;
   };
 
   // `docs` ascend. Writes the set to `data` and its Location to `meta`.
   static void Write(DataOutput& meta, DataOutput& data, std::span<const DocId> docs, uint32_t max_doc);
+  // The same for the set of all documents.
+  static void WriteFull(DataOutput& meta);
 
   DocSet() = default;
   DocSet(const DataInput& data, const Location& location, uint32_t max_doc);

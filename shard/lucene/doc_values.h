@@ -62,7 +62,7 @@ class NumericColumn {
   uint32_t block_shift_ = 63;
   uint64_t multiplier_ = 1;
   uint64_t value_count_ = 0;
-  const char* file_name_ = "";
+  DataInput data_;  // For errors.
 };
 
 // Strings by document: Lucene's SORTED and SORTED_SET. A document has ordinals, which number the
@@ -86,7 +86,6 @@ class DocValuesReader {
   struct Entry;
 
   const KeywordColumn* Load(const FieldInfo& field) const;
-  void Prepare(Entry& entry) const;
 
   uint32_t max_doc_;
   DataInput data_;

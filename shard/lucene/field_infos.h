@@ -13,6 +13,8 @@ namespace nuthatch::shard {
 inline constexpr std::string_view kPostingsSuffix = "Lucene103_0";
 inline constexpr std::string_view kDocValuesSuffix = "Lucene90_0";
 
+inline constexpr uint32_t kEndOfFields = UINT32_MAX;
+
 // Each level includes the ones before it. The numbers are those in the file.
 enum class IndexOptions : uint8_t { kNone, kDocs, kFreqs, kPositions, kOffsets };
 enum class DocValuesType : uint8_t { kNone, kNumeric, kBinary, kSorted, kSortedSet, kSortedNumeric };
@@ -31,6 +33,12 @@ struct FieldInfo {
   bool has_freqs() const { return index_options >= IndexOptions::kFreqs; }
   bool has_positions() const { return index_options >= IndexOptions::kPositions; }
   bool has_offsets() const { return index_options >= IndexOptions::kOffsets; }
+  bool has_numbers() const {
+    return doc_values == DocValuesType::kNumeric || doc_values == DocValuesType::kSortedNumeric;
+  }
+  bool has_keywords() const {
+    return doc_values == DocValuesType::kSorted || doc_values == DocValuesType::kSortedSet;
+  }
   bool has_norms() const { return indexed() && !omit_norms; }
 };
 
@@ -49,6 +57,9 @@ class FieldInfos {
   // Null if there is no such field.
   const FieldInfo* Find(std::string_view name) const;
   const FieldInfo* Find(uint32_t number) const;
+
+  // Reads an int field number from a list of them; null at kEndOfFields.
+  const FieldInfo* ReadReference(DataInput& input) const;
 
   size_t size() const { return fields_.size(); }
   auto begin() const { return fields_.begin(); }

@@ -25,7 +25,7 @@ class PackedInts {
   // Precondition: index < count.
   uint64_t operator[](uint64_t index) const {
     const uint64_t bit = index * width_;
-    return LoadUnaligned<uint64_t>(bytes_ + (bit >> 3)) >> (bit & 7) & mask_;
+    return LoadLittleEndian<uint64_t>(bytes_ + (bit >> 3)) >> (bit & 7) & mask_;
   }
 
  private:

@@ -17,6 +17,10 @@ namespace nuthatch::shard {
 
 // A document's number within its segment, from 0 to max_doc - 1.
 using DocId = uint32_t;
+inline constexpr uint32_t kMaxDocs = INT32_MAX - 128;
+
+// The segment that a file belongs to, by its name; empty if it belongs to none.
+std::string_view SegmentOfFile(std::string_view file_name);
 
 // What a segment's .si file says.
 struct SegmentInfo {

@@ -11,6 +11,8 @@
 
 namespace nuthatch::shard {
 
+class StoredChunk;
+
 // The numbers are those in the file.
 enum class StoredType : uint8_t { kString, kBytes, kInt, kFloat, kLong, kDouble };
 
@@ -26,8 +28,8 @@ struct StoredValue {
 // of a huge value cost about as much as a short value. Not thread-safe; must not outlive its reader.
 class StoredDocument {
  public:
-  StoredDocument(StoredDocument&&) noexcept;
-  ~StoredDocument();
+  // Precondition: `chunk` holds `doc`.
+  StoredDocument(std::shared_ptr<StoredChunk> chunk, DocId doc, const FieldInfos& fields);
 
   // In the order stored. A field may have several.
   std::span<const StoredValue> values() const { return values_; }
@@ -42,12 +44,7 @@ class StoredDocument {
   std::string Read(const StoredValue& value, size_t from, size_t length);
 
  private:
-  friend class StoredFieldsReader;
-  class Chunk;
-
-  StoredDocument(std::unique_ptr<Chunk> chunk, DocId doc, const FieldInfos& fields);
-
-  std::unique_ptr<Chunk> chunk_;
+  std::shared_ptr<StoredChunk> chunk_;
   std::vector<StoredValue> values_;
 };
 
@@ -56,8 +53,9 @@ class StoredFieldsReader {
  public:
   StoredFieldsReader(const SegmentFiles& files, const FieldInfos& fields);
 
-  // Precondition: doc < max_doc.
-  StoredDocument Document(DocId doc) const;
+  // Precondition for both: doc < max_doc. Documents that are read in order can share their chunk.
+  StoredDocument Document(DocId doc) const { return {ChunkOf(doc), doc, fields_}; }
+  std::shared_ptr<StoredChunk> ChunkOf(DocId doc) const;
 
  private:
   const FieldInfos& fields_;

@@ -33,8 +33,29 @@ class ValueDictionary {
   // Visits every value in order.
   void ForEach(const std::function<void(uint64_t ordinal, std::string_view value)>& visit) const;
 
+  // Walks the values in order, from before the first one of a block.
+  class Cursor {
+   public:
+    explicit Cursor(const ValueDictionary& dictionary, uint64_t block = 0);
+
+    // False at the end.
+    bool Next();
+    uint64_t ordinal() const { return next_ordinal_ - 1; }
+    std::string_view value() const { return value_; }
+
+   private:
+    void Unpack();
+
+    const ValueDictionary* dictionary_;
+    uint64_t next_ordinal_;
+    std::string value_;
+    DataInput packed_;
+    std::vector<char> unpacked_;
+    DataInput suffixes_;
+  };
+
  private:
-  class BlockCursor;
+  DataInput Block(uint64_t block) const;
 
   uint64_t size_ = 0;
   uint32_t max_block_size_ = 0;
