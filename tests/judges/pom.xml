@@ -82,6 +82,11 @@
           <artifactId>lucene-queryparser</artifactId>
           <version>10.3.2</version>
         </dependency>
+        <dependency>
+          <groupId>com.fasterxml.jackson.core</groupId>
+          <artifactId>jackson-core</artifactId>
+          <version>2.18.5</version>
+        </dependency>
       </dependencies>
     </profile>
     <profile>
