@@ -1,0 +1,10 @@
+# Programs that the benchmarks run. bench/run builds them.
+
+pkg_check_modules(bench_gumbo REQUIRED IMPORTED_TARGET gumbo)
+add_executable(gumbo_parse crawl/gumbo_parse.cc)
+target_link_libraries(gumbo_parse PRIVATE nuthatch_base PkgConfig::bench_gumbo)
+
+add_executable(engine_peer search/engine_peer.cc)
+target_link_libraries(engine_peer PRIVATE nuthatch_searcher)
+
+add_custom_target(bench_programs DEPENDS nutch gumbo_parse engine_peer)
