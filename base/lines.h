@@ -23,6 +23,9 @@ class LineReader {
   uint64_t LineNumber() const { return line_number_; }
   uint64_t BytesRead() const { return bytes_read_; }
 
+  // How many bytes the lines so far took up.
+  uint64_t Position() const { return bytes_read_ - (end_ - begin_); }
+
   // "PATH:LINE" of the last line.
   std::string Place() const;
 

@@ -1,0 +1,88 @@
+// A run is a series of blocks: the compressed size and the plain size, 4 bytes each, then LZ4 of whole
+// packed records.
+
+#include "base/sort/spill_file.h"
+
+#include <lz4.h>
+
+#include "base/error.h"
+#include "base/sort/packed_record.h"
+
+namespace nuthatch {
+namespace {
+
+constexpr size_t kSpillBlockBytes = 32 << 10;
+constexpr size_t kSpillHeaderBytes = 8;
+
+class RunStream final : public RecordStream {
+ public:
+  RunStream(const InputFile& file, SpillFile::Run run) : file_(file), run_(run) {}
+
+  bool Next() override {
+    if (next_ == block_.size() && !ReadBlock()) return false;
+    key_ = PackedKey(block_.data() + next_);
+    value_ = PackedValue(block_.data() + next_);
+    next_ += kPackedHeaderBytes + key_.size() + value_.size();
+    return true;
+  }
+
+  std::string_view Value() override { return value_; }
+
+ private:
+  bool ReadBlock() {
+    if (run_.begin == run_.end) return false;
+    char header[kSpillHeaderBytes] = {};
+    file_.Read(run_.begin, header, sizeof header);
+    thread_local std::string compressed;
+    compressed.resize(LoadLittleEndian<uint32_t>(header));
+    block_.resize(LoadLittleEndian<uint32_t>(header + 4));
+    const size_t got = file_.Read(run_.begin + sizeof header, compressed.data(), compressed.size());
+    const int size = static_cast<int>(block_.size());
+    if (size == 0 ||
+        LZ4_decompress_safe(compressed.data(), block_.data(), static_cast<int>(got), size) != size) {
+      throw CorruptError(file_.Path(), run_.begin, "a block of sorted records does not expand");
+    }
+    run_.begin += sizeof header + compressed.size();
+    next_ = 0;
+    return true;
+  }
+
+  const InputFile& file_;
+  SpillFile::Run run_;
+  std::string block_;
+  size_t next_ = 0;
+  std::string_view value_;
+};
+
+}  // namespace
+
+SpillFile::Run SpillFile::Append(RecordStream& records) {
+  const uint64_t begin = output_.Position();
+  while (records.Next()) {
+    AppendPacked(block_, records.Key(), records.Value());
+    if (block_.size() >= kSpillBlockBytes) WriteBlock();
+  }
+  if (!block_.empty()) WriteBlock();
+  return {begin, output_.Position()};
+}
+
+void SpillFile::WriteBlock() {
+  const int plain = static_cast<int>(block_.size());
+  const int bound = LZ4_compressBound(plain);
+  compressed_.resize(kSpillHeaderBytes + static_cast<size_t>(bound));
+  const int size = LZ4_compress_default(block_.data(), compressed_.data() + kSpillHeaderBytes, plain, bound);
+  StoreLittleEndian<uint64_t>(compressed_.data(), static_cast<uint64_t>(size) | block_.size() << 32);
+  output_.Write({compressed_.data(), kSpillHeaderBytes + static_cast<size_t>(size)});
+  block_.clear();
+}
+
+void SpillFile::Finish() {
+  output_.Close();
+  input_.emplace(output_.Path());
+}
+
+std::unique_ptr<RecordStream> SpillFile::Open(Run run) const {
+  return std::make_unique<RunStream>(*input_, run);
+}
+
+}  // namespace nuthatch

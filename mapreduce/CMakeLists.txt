@@ -1,0 +1,1 @@
+nuthatch_folder(mapreduce USES segment)

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "mapreduce/job.h"
+
+namespace nuthatch {
+
+// How the embedded runner will read a job's inputs.
+struct JobPlan {
+  // A map task's share of one file.
+  struct Split {
+    size_t input;
+    std::string file;
+    uint64_t begin;
+    uint64_t end;
+  };
+
+  // A sorted input that reducers read in place.
+  struct Merged {
+    size_t input;
+    std::vector<std::string> files;
+    bool aligned;  // Part N holds exactly partition N. Otherwise each reducer picks its keys from every part.
+  };
+
+  std::vector<Split> splits;
+  std::vector<Merged> merged;
+
+  // Whether sorted inputs are among the splits instead. Each shuffled value then starts with its input.
+  bool shuffles_sorted = false;
+
+  uint64_t map_bytes = 0;
+
+  static JobPlan Make(const Job& job, size_t threads);
+};
+
+}  // namespace nuthatch

@@ -1,0 +1,1 @@
+nuthatch_folder(segment USES base PACKAGES icu-uc libdeflate liblz4 libzstd snappy)

@@ -1,0 +1,42 @@
+#include "segment/layout.h"
+
+#include <fmt/core.h>
+
+#include "base/directory.h"
+#include "base/error.h"
+
+namespace nuthatch {
+
+std::string CurrentTable(const std::string& db, std::string_view what) {
+  RequireDirectory(db, what);
+  std::string table = JoinPath(db, kCurrent);
+  if (!IsDirectory(table))
+    throw Error(fmt::format("no {} at {}: it has no {} directory", what, db, kCurrent));
+  return table;
+}
+
+void RequireSegment(const std::string& segment) {
+  RequireDirectory(segment, "segment");
+  for (const std::string_view table :
+       {kCrawlGenerate, kCrawlFetch, kContent, kCrawlParse, kParseData, kParseText}) {
+    if (IsDirectory(JoinPath(segment, table))) return;
+  }
+  throw Error(
+      fmt::format("no segment at {}: it has neither {} nor {}", segment, kCrawlGenerate, kCrawlFetch));
+}
+
+bool IsFetched(const std::string& segment) { return IsDirectory(JoinPath(segment, kCrawlFetch)); }
+
+bool IsParsed(const std::string& segment) { return IsDirectory(JoinPath(segment, kCrawlParse)); }
+
+std::vector<std::string> ListSegments(const std::string& directory) {
+  RequireDirectory(directory, "segments directory");
+  std::vector<std::string> segments;
+  for (const std::string& name : ListDirectory(directory)) {
+    const std::string path = JoinPath(directory, name);
+    if (!name.starts_with('.') && !name.starts_with('_') && IsDirectory(path)) segments.push_back(path);
+  }
+  return segments;
+}
+
+}  // namespace nuthatch
