@@ -8,27 +8,24 @@ namespace nuthatch {
 namespace {
 
 constexpr size_t kSyncBytes = 4 + kMarkerBytes;
+constexpr size_t kMaxHeaderBytes = 8 << 10;
 constexpr size_t kMaxVLongBytes = 9;
 constexpr size_t kLargeValueBytes = 16 << 10;
 
 }  // namespace
 
 SequenceReader::SequenceReader(const std::string& path) : file_(path) {
-  // Nearly every header fits the first window; only metadata makes one long.
-  for (const size_t window : {size_t{1} << 10, size_t{1} << 20}) {
-    try {
-      file_.Window(0, window);
-      return ReadHeader();
-    } catch (const DecodeError& error) {
-      if (window > (1 << 10)) SequenceReader::Reject(fmt::format("bad header: {}", error.what()));
-    }
+  try {
+    ReadHeader();
+  } catch (const DecodeError& error) {
+    Reject(fmt::format("bad header: {}", error.what()));
   }
 }
 
 void SequenceReader::ReadHeader() {
-  const std::string_view window = file_.Window(0, 0);
+  const std::string_view window = file_.Window(0, kMaxHeaderBytes);
   if (!window.starts_with(kSequenceMagic)) {
-    SequenceReader::Reject(window.empty() ? "the file is empty" : "not a Hadoop SequenceFile");
+    Reject(window.empty() ? "the file is empty" : "not a Hadoop SequenceFile");
   }
   DataInput in(window.substr(kSequenceMagic.size()));
   const uint8_t version = in.Version("SequenceFile", 3, kSequenceVersion);

@@ -34,7 +34,7 @@ class SequenceReader : public RecordStream {
 
   bool Next() override;
   std::string_view Value() override;
-  [[noreturn]] void Reject(std::string_view cause) const override;
+  [[noreturn]] void Reject(std::string_view cause) const final;
 
  private:
   void ReadHeader();
