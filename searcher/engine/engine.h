@@ -4,9 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "searcher/engine/plan.h"
@@ -17,13 +15,6 @@ class SegmentReader;
 }
 
 namespace nuthatch::searcher {
-
-// One segment to search. What it points to must outlive the engine.
-struct SegmentSource {
-  const shard::SegmentReader* reader = nullptr;
-  std::span<const float> link_scores;  // One for each document, or empty.
-  std::string accelerator_directory;   // Empty, or without this segment's files: search without them.
-};
 
 // Orders by a numeric doc value, not by score. Documents without a value come last.
 struct SortOrder {
@@ -50,7 +41,7 @@ struct SearchRequest {
 };
 
 struct DocAddress {
-  int32_t segment = 0;  // Index into the engine's sources.
+  int32_t segment = 0;  // Index into the engine's segments.
   int32_t doc = 0;
 
   bool operator==(const DocAddress&) const = default;
@@ -82,7 +73,8 @@ struct Explanation {
 // Runs plans over a fixed list of segments, of one shard or of many. Thread-safe.
 class Engine {
  public:
-  explicit Engine(const std::vector<SegmentSource>& sources);
+  // The segments must outlive the engine. Those with accelerators among their side files search faster.
+  explicit Engine(const std::vector<const shard::SegmentReader*>& segments);
   ~Engine();
 
   // The counts that Weigh needs for `plan`, over these segments.

@@ -86,7 +86,7 @@ struct RangePlan {
 // Every document, each scoring 1.
 struct AllPlan {};
 
-// link / (link + pivot), where link is the document's entry in SegmentSource::link_scores.
+// link / (link + pivot), where link is the document's link score.
 struct LinkSignal {
   float pivot = 1;
 };
