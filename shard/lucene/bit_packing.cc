@@ -6,8 +6,8 @@
 #include <numeric>
 #include <utility>
 
+#include "base/bytes.h"
 #include "base/simd_targets.h"
-#include "shard/lucene/data_input.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "shard/lucene/bit_packing.cc"
@@ -86,7 +86,7 @@ void GatherSpareBits(const uint8_t* packed, uint32_t* out) {
       uint32_t sum = 0;
       ForEachPiece(kBits, kLaneBits % kBits, kPeriod.Pieces(),
                    [&](int value, int value_shift, int word, int word_shift, int width) {
-                     const auto source = LoadUnaligned<uint32_t>(packed + 4 * (first + word));
+                     const auto source = LoadLittleEndian<uint32_t>(packed + 4 * (first + word));
                      sum |= (source >> word_shift & LaneMask(width, kLaneBits)) << value_shift;
                      if (value_shift == 0) out[value] = std::exchange(sum, 0);
                    });

@@ -16,7 +16,7 @@ using StringMap = std::map<std::string, std::string, std::less<>>;
 
 // Reads a little-endian value from any address, unchecked.
 template <typename T>
-T LoadUnaligned(const void* address) {
+T LoadLittleEndian(const void* address) {
   T value;
   std::memcpy(&value, address, sizeof value);
   return value;

@@ -52,13 +52,6 @@ uint64_t MeasureLz4Block(DataInput input, uint64_t size) {
   return input.position() - start;
 }
 
-// The next `size` bytes of `input`, with their offsets in the file kept for messages.
-DataInput TakeSection(DataInput& input, uint64_t size) {
-  const uint64_t start = input.position();
-  input.Skip(size);
-  return input.Slice(0, input.position()).At(start);
-}
-
 }  // namespace
 
 void TermBlock::Load(const FieldTerms& field, uint64_t offset) {
@@ -76,10 +69,10 @@ void TermBlock::Load(const FieldTerms& field, uint64_t offset) {
     unpacked_lengths_.assign(lengths_code >> 1, static_cast<char>(input.ReadByte()));
     lengths_ = DataInput(unpacked_lengths_, input.file_name());
   } else {
-    lengths_ = TakeSection(input, lengths_code >> 1);
+    lengths_ = input.Next(lengths_code >> 1);
   }
-  statistics_ = TakeSection(input, input.ReadVInt());
-  offsets_ = TakeSection(input, input.ReadVInt());
+  statistics_ = input.Next(input.ReadVInt());
+  offsets_ = input.Next(input.ReadVInt());
   end_offset_ = input.position();
   terms_behind_ = singles_left_ = 0;
   info_ = {};
@@ -90,7 +83,7 @@ void TermBlock::ReadSuffixes(DataInput& input) {
   const uint64_t size = code >> 3;
   only_terms_ = (code & 4) != 0;
   if ((code & 3) == kPlainSuffixes) {
-    suffixes_ = TakeSection(input, size);
+    suffixes_ = input.Next(size);
     return;
   }
   if (size > kMaxUnpackedBlockBytes) input.Fail("a term block is too large");
@@ -99,7 +92,7 @@ void TermBlock::ReadSuffixes(DataInput& input) {
     ReadSixBitText(input, unpacked_suffixes_);
   } else if ((code & 3) == kLz4Suffixes) {
     unpacked_suffixes_.resize(size + kDecompressionSlack);
-    DecompressBlock(Compression::kLz4, TakeSection(input, MeasureLz4Block(input, size)), {},
+    DecompressBlock(Compression::kLz4, input.Next(MeasureLz4Block(input, size)), {},
                     unpacked_suffixes_.data(), size);
   } else {
     input.Fail("a term block has an unknown compression");

@@ -19,7 +19,7 @@ int ByteWidth(uint64_t value) { return static_cast<int>(std::bit_width(value | 1
 
 // The trie ends with eight spare bytes for this.
 uint64_t ReadTrieNumber(DataInput& input, uint32_t width) {
-  return LoadUnaligned<uint64_t>(input.Take(width)) & ~uint64_t{0} >> (64 - 8 * width);
+  return LoadLittleEndian<uint64_t>(input.Take(width)) & ~uint64_t{0} >> (64 - 8 * width);
 }
 
 // The index of the child with `label`, or -1. Precondition: label > first_label.
