@@ -16,7 +16,7 @@ inline constexpr std::string_view kDefaultStemLanguages = "english,russian,greek
 // Builds the table that leads from a word to its other forms in one segment. Not thread-safe.
 class StemTableBuilder {
  public:
-  // `languages` is a comma-separated list of Snowball stemmers; throws UsageError at an unknown one.
+  // `languages` is a comma-separated list of Snowball stemmers; throws Error at an unknown one.
   explicit StemTableBuilder(std::string_view languages = kDefaultStemLanguages);
   ~StemTableBuilder();
 
@@ -32,7 +32,6 @@ class StemTableBuilder {
     uint32_t form_offset;
   };
 
-  std::string languages_;
   std::unique_ptr<Stemmers> stemmers_;
   std::vector<Entry> entries_;
   std::string forms_;
@@ -45,7 +44,7 @@ class StemTable {
   StemTable(std::string_view bytes, std::string path);
 
   // Appends the words that share a stem with `word`, accents aside. They may repeat, may include `word`,
-  // and include the bare stem whether or not the segment holds it.
+  // and may include the bare stem whether or not the segment holds it.
   void AppendForms(std::string_view word, std::vector<std::string>& forms) const;
 
  private:

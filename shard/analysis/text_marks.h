@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/bytes.h"
 #include "shard/analysis/tokenizer.h"
 
 namespace nuthatch::shard {
@@ -16,16 +17,14 @@ inline constexpr uint32_t kPositionsPerMark = 256;
 inline void AddTextMark(const Token& token, std::string& marks) {
   if (token.position % kPositionsPerMark != 0 || token.position == 0 || token.kind == TokenKind::kPair)
     return;
-  for (int shift = 0; shift < 32; shift += 8) marks.push_back(static_cast<char>(token.begin >> shift));
+  AppendLittleEndian(marks, token.begin);
 }
 
 // Where position `mark * kPositionsPerMark` begins; UINT32_MAX if the text ends before it.
 inline uint32_t TextMarkOffset(std::string_view marks, size_t mark) {
   if (mark == 0) return 0;
   if (mark > marks.size() / 4) return UINT32_MAX;
-  uint32_t offset = 0;
-  for (size_t i = 1; i <= 4; ++i) offset = offset << 8 | static_cast<uint8_t>(marks[mark * 4 - i]);
-  return offset;
+  return LoadLittleEndian<uint32_t>(&marks[(mark - 1) * 4]);
 }
 
 }  // namespace nuthatch::shard

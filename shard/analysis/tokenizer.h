@@ -14,6 +14,8 @@ inline constexpr int kAnalyzerVersion = 1;
 // A longer word is cut, between characters, to this many bytes.
 inline constexpr size_t kMaxTermBytes = 255;
 
+enum class Role : uint8_t;
+
 enum class TokenKind : uint8_t {
   kWord,
   kCharacter,  // One character of a script that does not space its words.
@@ -51,16 +53,16 @@ class Tokenizer {
     char32_t code;
     uint32_t begin;
     uint32_t end;
-    uint8_t role;
+    Role role;
   };
 
   bool NextAsciiWord(Token& token);
   bool NextFolded(Token& token);
   void TakeWord(Token& token);
   void TakeCharacter(Token& token);
-  size_t AppendCluster(size_t from);
+  size_t AppendCluster();
   void AppendToTerm(char32_t code);
-  const Folded& Ahead(size_t distance);
+  Folded Ahead(size_t distance);
   void FoldMore();
 
   std::string_view text_;
@@ -70,7 +72,7 @@ class Tokenizer {
   size_t taken_ = 0;
   Token pending_pair_;
   size_t term_size_ = 0;
-  char term_[kMaxTermBytes + 32];
+  char term_[kMaxTermBytes + 4];
 };
 
 // The text under NFKC_Casefold, not cut into words.
