@@ -1,0 +1,89 @@
+#include "crawler/url/url_rules.h"
+
+#include <gmock/gmock.h>
+
+#include "base/config.h"
+#include "crawler/url/regex_rules.h"
+#include "tests/crawler/url/conformance.h"
+#include "tests/support/files.h"
+
+namespace nuthatch {
+namespace {
+
+using testing::HasSubstr;
+
+std::optional<Refusal> RefusalOf(std::string url, const Config& config = {}) {
+  return UrlRules(config).NormalizeAndFilter(url);
+}
+
+TEST(UrlRules, KeepsQueriesAndOrdinaryRepeats) {
+  EXPECT_EQ(RefusalOf("http://h/search?q=a&page=2"), std::nullopt);
+  EXPECT_EQ(RefusalOf("http://h/src/lib/src/lib/src/lib/x.zip"), std::nullopt);
+}
+
+TEST(UrlRules, NamesEachRefusal) {
+  std::string parameters = "http://h/?a";
+  for (int i = 0; i < 30; ++i) parameters += "&a";
+  EXPECT_EQ(RefusalOf(parameters), Refusal::kTooManyParameters);
+  EXPECT_EQ(RefusalOf("http://h/" + std::string(4096, 'a')), Refusal::kTooLong);
+  EXPECT_EQ(RefusalOf("http://h/a/b/a/b/a/b/a/b/a/"), Refusal::kRepeatingPath);
+  EXPECT_EQ(RefusalOf("http://h/x//////"), Refusal::kRepeatingPath);
+  EXPECT_EQ(RefusalOf("example.test/a"), Refusal::kNotHttp);
+  EXPECT_EQ(RefusalOf("http://a b/"), Refusal::kMalformed);
+}
+
+TEST(UrlRules, ReadsANutchDirectoryAsWindowsSavesIt) {
+  const TempDirectory directory;
+  directory.Write("regex-urlfilter.txt", "\xEF\xBB\xBF# skip\r\n-\\.zip$\r\n\r\n+^http://h/ \r\n");
+  directory.Write("regex-normalize.xml",
+                  "<regex-normalize><regex><pattern>/v(\\d)/</pattern><substitution>/\\$$10/</substitution>"
+                  "</regex></regex-normalize>");
+  const Config config = Config::FromDirectory(directory.Path());
+  std::string url = "http://H/v1/v/v2/";
+  EXPECT_EQ(UrlRules(config).NormalizeAndFilter(url), std::nullopt);
+  EXPECT_EQ(url, "http://h/$10/v/$20/");
+  EXPECT_EQ(RefusalOf("http://h/a.zip", config), Refusal::kFilterFile);
+  EXPECT_EQ(RefusalOf("http://other/", config), Refusal::kFilterFile);
+}
+
+TEST(RegexFilter, NamesTheLineOfAFault) {
+  const TempDirectory directory;
+  EXPECT_THAT(ErrorOf([&] { RegexFilter(directory.Write("a", "+.\n-(open\n")); }),
+              HasSubstr("a:2: missing closing parenthesis"));
+  EXPECT_THAT(ErrorOf([&] { RegexFilter(directory.Write("b", "^http\n")); }),
+              HasSubstr("b:1: a rule must begin"));
+}
+
+TEST(RegexFilter, GivesUpOnRunawayBacktracking) {
+  const TempDirectory directory;
+  const RegexFilter filter(directory.Write("rules", "-/(a+)+\\1$\n+.\n"));
+  EXPECT_EQ(filter.Check("http://h/" + std::string(60, 'a') + "b"), Refusal::kPatternTooCostly);
+}
+
+TEST(RegexFilter, PassesNutchsCases) {
+  SKIP_WITHOUT_CONFORMANCE();
+  int compared = 0;
+  for (const ConformanceCase& each : ReadConformanceCases("urls/nutch-filter.jsonl")) {
+    if (each["plugin"] != "urlfilter-regex") continue;
+    const RegexFilter filter(ConformancePath("urls/" + each["rules"]));
+    EXPECT_EQ(!filter.Check(each["input"]), each["accept"] == "true") << each["input"];
+    ++compared;
+  }
+  EXPECT_EQ(compared, 240);
+}
+
+TEST(RegexNormalizer, PassesNutchsCases) {
+  SKIP_WITHOUT_CONFORMANCE();
+  int compared = 0;
+  for (const ConformanceCase& each : ReadConformanceCases("urls/nutch-normalize.jsonl")) {
+    if (each["plugin"] != "urlnormalizer-regex") continue;
+    std::string url = each["input"];
+    EXPECT_EQ(RegexNormalizer(ConformancePath("urls/" + each["rules"])).Rewrite(url), std::nullopt);
+    EXPECT_EQ(url, each["expected"]);
+    ++compared;
+  }
+  EXPECT_EQ(compared, 52);
+}
+
+}  // namespace
+}  // namespace nuthatch
