@@ -24,6 +24,7 @@ std::vector<Command> AllCommands();
 // The crawl cycle.
 
 // Fetching and parsing.
+Command RobotsParserCommand();
 
 // Indexing.
 

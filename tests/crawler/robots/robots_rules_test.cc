@@ -1,0 +1,100 @@
+#include "crawler/robots/robots_rules.h"
+
+#include <gtest/gtest.h>
+
+#include <boost/beast/core/detail/base64.hpp>
+
+#include "base/file.h"
+#include "crawler/url/url.h"
+#include "tests/crawler/url/conformance.h"
+#include "tests/support/files.h"
+
+namespace nuthatch {
+namespace {
+
+bool Allowed(std::string_view robots, std::string_view path) {
+  return RobotsRules(robots, {"Nuthatch"}).Allows(path);
+}
+
+std::string FromBase64(const std::string& text) {
+  std::string bytes(text.size(), '\0');
+  bytes.resize(boost::beast::detail::base64::decode(bytes.data(), text.data(), text.size()).first);
+  return bytes;
+}
+
+TEST(RobotsRules, PassesGooglesStandardCases) {
+  SKIP_WITHOUT_CONFORMANCE();
+  int compared = 0;
+  for (const ConformanceCase& each : ReadConformanceCases("robots/google-spec.jsonl")) {
+    const std::string url = each["url"];
+    const std::string_view path = PathAndQueryOf(url);
+    // These predate RFC 9309, which always allows /robots.txt and compares paths once they are escaped.
+    if (each["type"] != "standard" || path == "/robots.txt" || path.ends_with("ツ")) continue;
+    const RobotsRules rules(FromBase64(each["robots_b64"]), {each["user_agent"]});
+    EXPECT_EQ(rules.Allows(path.empty() ? "/" : path), each["allowed"] == "true")
+        << each["group"] << " " << url;
+    ++compared;
+  }
+  EXPECT_EQ(compared, 257);
+}
+
+TEST(RobotsRules, PassesCrawlerCommonsSamples) {
+  SKIP_WITHOUT_CONFORMANCE();
+  for (const ConformanceCase& each : ReadConformanceCases("robots/samples-expected.jsonl")) {
+    SCOPED_TRACE(each["file"] + " " + each["user_agent"] + " " + each["url"]);
+    const RobotsRules rules(ReadFile(ConformancePath("robots/" + each["file"])), {each["user_agent"]});
+    if (each.Has("allowed")) {
+      EXPECT_EQ(rules.Allows(PathAndQueryOf(each["url"])), each["allowed"] == "true");
+    } else if (each.Has("sitemap_count")) {
+      EXPECT_EQ(std::to_string(rules.sitemaps().size()), each["sitemap_count"]);
+    } else {
+      EXPECT_EQ(rules.crawl_delay() ? std::to_string(rules.crawl_delay()->count()) : "",
+                each["crawl_delay_ms"]);
+    }
+  }
+}
+
+TEST(RobotsRules, ReadsPastAByteOrderMark) {
+  EXPECT_FALSE(Allowed("\xEF\xBB\xBFUser-agent: *\rDisallow: /", "/a"));
+}
+
+TEST(RobotsRules, OurGroupReplacesTheGeneralOne) {
+  const std::string_view robots = "User-agent: nuthatch/1.0\nDisallow: /a\n\nUser-agent: *\nDisallow: /\n";
+  EXPECT_FALSE(Allowed(robots, "/a"));
+  EXPECT_TRUE(Allowed(robots, "/b"));
+  EXPECT_TRUE(Allowed("User-agent: Nuthatchery\nDisallow: /\n", "/b"));
+}
+
+// RFC 9309, 2.2.2 and 2.2.3.
+TEST(RobotsRules, ComparesPathsHoweverTheyAreEscaped) {
+  EXPECT_FALSE(Allowed("User-agent: *\nDisallow: /café", "/caf%C3%A9"));
+  EXPECT_FALSE(Allowed("User-agent: *\nDisallow: /%7euser/%c3%a9", "/~user/%C3%A9"));
+  EXPECT_FALSE(Allowed("User-agent: *\nDisallow: /*?q=it's", "/s?q=it%27s"));
+  EXPECT_FALSE(Allowed("User-agent: *\nDisallow: /a-%2A-%24", "/a-*-$"));
+  EXPECT_TRUE(Allowed("User-agent: *\nDisallow: /a-%2A-%24", "/a-b-"));
+  EXPECT_TRUE(Allowed("User-agent: *\nDisallow: /a%2Fb", "/a/b"));
+}
+
+TEST(RobotsRules, ReadsFractionalDelaysAndIgnoresNonsense) {
+  using std::chrono::milliseconds;
+  EXPECT_EQ(RobotsRules("User-agent: *\nCrawl-delay: 0.25", {}).crawl_delay(), milliseconds(257));
+  for (const std::string value : {"soon", "-1", "nan", ""}) {
+    EXPECT_EQ(RobotsRules("User-agent: *\nCrawl-delay: " + value, {}).crawl_delay(), std::nullopt);
+  }
+}
+
+TEST(RobotsRules, AnswersPatternsThatWouldDefeatBacktracking) {
+  std::string robots = "User-agent: *\nDisallow: /";
+  for (int i = 0; i < 1000; ++i) robots += "*a";
+  EXPECT_TRUE(Allowed(robots + "b", "/" + std::string(4000, 'a')));
+  EXPECT_FALSE(Allowed(robots + "$", "/" + std::string(4000, 'a')));
+}
+
+TEST(RobotsRules, IgnoresALineThatTheSizeLimitCuts) {
+  std::string robots = "User-agent: *\nDisallow: /\n";
+  robots.resize(kMaxRobotsBytes - 9, '#');
+  EXPECT_FALSE(Allowed(robots + "\nAllow: /public", "/private"));
+}
+
+}  // namespace
+}  // namespace nuthatch
