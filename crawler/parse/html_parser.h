@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string_view>
+
+#include "crawler/parse/page.h"
+
+namespace nuthatch {
+
+// Reads UTF-8 HTML; bytes that are not UTF-8 become U+FFFD. As in Nutch, the text begins with the title.
+// Gumbo can abort the process on a fault of its own, so strangers' pages are read in a parser worker.
+Page ParseHtml(std::string_view html);
+
+}  // namespace nuthatch

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <gumbo.h>
+
+namespace nuthatch {
+
+// What an element means for a page's text and links.
+enum class TagRole {
+  kSeparator,  // Parts words and nothing more: form controls, and every unknown element.
+  kInline,     // Does not even part words.
+  kBlock,      // Starts a line.
+  kCell,
+  kLineBreak,  // A block with no end tag.
+  kAnchor,
+  kMetadata,  // Has no end tag, and matters only for its attributes.
+  kFrame,
+  kTitle,
+  kCode,      // Holds neither markup nor text.
+  kVerbatim,  // Holds text, and no markup.
+};
+
+TagRole RoleOf(GumboTag tag);
+
+}  // namespace nuthatch

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace nuthatch {
+
+// Links on a page beyond this many are not read, whatever db.max.outlinks.per.page says.
+inline constexpr size_t kMaxPageLinks = 500'000;
+
+// What a document says, before any of the crawl's policy. All text is UTF-8, and URLs are as written.
+struct Page {
+  struct Link {
+    std::string target;
+    std::string anchor;
+  };
+
+  std::string title;
+  std::string text;         // Single spaces between words, and a line for each block.
+  std::vector<Link> links;  // In order, less those marked rel=nofollow.
+  std::optional<std::string> base;
+  std::optional<std::string> refresh;                          // The content of a meta refresh.
+  std::vector<std::pair<std::string, std::string>> meta_tags;  // Lower-case name, and content.
+};
+
+// Appends `words` to `text` with each run of white space and control characters as one space, and none at
+// the start of a line.
+void AppendWords(std::string_view words, std::string& text);
+
+// Ends the line, if one has begun.
+void EndLine(std::string& text);
+
+}  // namespace nuthatch
