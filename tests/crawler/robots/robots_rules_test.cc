@@ -77,7 +77,7 @@ TEST(RobotsRules, ComparesPathsHoweverTheyAreEscaped) {
 
 TEST(RobotsRules, ReadsFractionalDelaysAndIgnoresNonsense) {
   using std::chrono::milliseconds;
-  EXPECT_EQ(RobotsRules("User-agent: *\nCrawl-delay: 0.25", {}).crawl_delay(), milliseconds(257));
+  EXPECT_EQ(RobotsRules("User-agent: *\nCrawl-delay: 0.25", {}).crawl_delay(), milliseconds(250));
   for (const std::string value : {"soon", "-1", "nan", ""}) {
     EXPECT_EQ(RobotsRules("User-agent: *\nCrawl-delay: " + value, {}).crawl_delay(), std::nullopt);
   }
