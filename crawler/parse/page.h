@@ -9,7 +9,7 @@
 namespace nuthatch {
 
 // Links on a page beyond this many are not read, whatever db.max.outlinks.per.page says.
-inline constexpr size_t kMaxPageLinks = 500'000;
+inline constexpr size_t kMaxPageLinks = 250'000;
 
 // What a document says, before any of the crawl's policy. All text is UTF-8, and URLs are as written.
 struct Page {

@@ -24,6 +24,10 @@ std::string_view Describe(Refusal refusal) {
       return "matches no -include";
     case Refusal::kOffScope:
       return "outside the scope (-scope)";
+    case Refusal::kExternal:
+      return "on another site (db.ignore.external.links)";
+    case Refusal::kInternal:
+      return "on the same site (db.ignore.internal.links)";
   }
   return {};
 }

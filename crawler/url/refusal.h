@@ -16,6 +16,8 @@ enum class Refusal {
   kExcluded,
   kNotIncluded,
   kOffScope,
+  kExternal,
+  kInternal,
 };
 
 // A short phrase for messages and summaries, naming the setting where there is one.

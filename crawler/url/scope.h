@@ -16,9 +16,6 @@ class Config;
 // The name of the file, in a crawldb or a segment, that holds a serialised Scope.
 inline constexpr std::string_view kScopeFileName = "scope";
 
-// A CrawlDatum with this metadata key is a seed, or the place that a seed redirects to.
-inline constexpr std::string_view kSeedKey = "_seed_";
-
 // Which URLs belong to a crawl, and which of its hosts may be at private addresses. URLs and hosts are given
 // in normal form. Const methods are thread-safe.
 //
