@@ -50,7 +50,7 @@
         <dependency>
           <groupId>org.slf4j</groupId>
           <artifactId>slf4j-nop</artifactId>
-          <version>2.0.17</version>
+          <version>1.7.36</version>
         </dependency>
         <dependency>
           <groupId>org.lz4</groupId>
@@ -61,6 +61,16 @@
           <groupId>io.airlift</groupId>
           <artifactId>aircompressor</artifactId>
           <version>2.0.2</version>
+        </dependency>
+        <dependency>
+          <groupId>com.tdunning</groupId>
+          <artifactId>t-digest</artifactId>
+          <version>3.3</version>
+        </dependency>
+        <dependency>
+          <groupId>com.fasterxml.jackson.core</groupId>
+          <artifactId>jackson-databind</artifactId>
+          <version>2.18.5</version>
         </dependency>
       </dependencies>
     </profile>
