@@ -7,4 +7,7 @@ target_link_libraries(gumbo_parse PRIVATE nuthatch_base PkgConfig::bench_gumbo)
 add_executable(engine_peer search/engine_peer.cc)
 target_link_libraries(engine_peer PRIVATE nuthatch_searcher)
 
-add_custom_target(bench_programs DEPENDS nutch gumbo_parse engine_peer)
+add_executable(pretend_fetch crawldb/pretend_fetch.cc)
+target_link_libraries(pretend_fetch PRIVATE nuthatch_segment)
+
+add_custom_target(bench_programs DEPENDS nutch gumbo_parse engine_peer pretend_fetch)

@@ -10,6 +10,7 @@ from rig.paths import NUTCH_BIN
 
 ADDRESS_PREFIX = "127.0.9."
 ACCEPT = r"^http://127\.0\.9\.\d+:\d+/[^?#]*\.html(#|$)"
+MOST_ROUNDS = 20
 
 
 def crawl_with_nuthatch(folder: Path, seeds: list[str]) -> Cost:
@@ -27,7 +28,7 @@ def crawl_with_nutch(folder: Path, seeds: list[str], home: Path | None) -> Cost:
     nutch = ApacheNutch(home, folder, ACCEPT)
     (folder / "seeds.txt").write_text("\n".join(seeds))
     cost = nutch.run("inject", "crawldb", "seeds.txt")
-    while True:
+    for _ in range(MOST_ROUNDS):
         generate = nutch.run("generate", "crawldb", "segments", "-noFilter", "-noNorm")
         cost += generate
         if generate.exit_code == 1:
@@ -35,6 +36,8 @@ def crawl_with_nutch(folder: Path, seeds: list[str], home: Path | None) -> Cost:
         segment = max((folder / "segments").iterdir())
         cost += nutch.run("fetch", segment)
         cost += nutch.run("updatedb", "crawldb", segment)
+    else:
+        raise SystemExit(f"bench: Nutch's crawl does not end; see {folder}/nutch.log")
     cost += nutch.run("invertlinks", "linkdb", "-dir", "segments", "-noFilter", "-noNormalize")
     cost += nutch.run("dedup", "crawldb")
     return cost + nutch.run("index", "crawldb", "-linkdb", "linkdb", "-dir", "segments")
