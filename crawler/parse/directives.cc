@@ -1,0 +1,65 @@
+#include "crawler/parse/directives.h"
+
+#include <algorithm>
+#include <charconv>
+
+#include "base/strings.h"
+#include "crawler/url/characters.h"
+
+namespace nuthatch {
+namespace {
+
+// As opposed to an agent's name, which also comes before a colon.
+bool IsDirectiveWithValue(std::string_view name) {
+  return name.starts_with("max-") || name == "unavailable_after";
+}
+
+}  // namespace
+
+bool IsOneOf(std::string_view name, const std::vector<std::string>& agents) {
+  return std::any_of(agents.begin(), agents.end(),
+                     [name](const std::string& agent) { return EqualsIgnoreCase(name, agent); });
+}
+
+void RobotsDirectives::Add(std::string_view list, const std::vector<std::string>& agents) {
+  constexpr ByteSet kNameBytes = kLetterBytes.With("0123456789-_");
+  std::string lower = ToLowerAscii(list);
+  std::replace(lower.begin(), lower.end(), ';', ',');
+  bool applies = true;
+  for (std::string_view directive : Split(lower, ',')) {
+    const std::string_view name = directive.substr(0, kNameBytes.Span(directive));
+    if (directive.substr(name.size()).starts_with(':') && !IsDirectiveWithValue(name)) {
+      applies = IsOneOf(name, agents);
+      directive.remove_prefix(name.size() + 1);
+    }
+    if (!applies) continue;
+    for (const std::string_view word : Split(directive, ' ')) {
+      const bool none = word == "none" && Trim(directive) == word;
+      noindex = noindex || none || word == "noindex";
+      nofollow = nofollow || none || word == "nofollow";
+    }
+  }
+}
+
+std::optional<Refresh> ParseRefresh(std::string_view content) {
+  constexpr ByteSet kTimeBytes = kDigitBytes.With(".");
+  constexpr ByteSet kSeparators(" \t\n\f\r;,");
+  content = Trim(content);
+  const size_t time_length = kTimeBytes.Span(content);
+  Refresh refresh;
+  std::from_chars(content.data(), content.data() + time_length, refresh.seconds);
+  content.remove_prefix(time_length);
+  if (time_length == 0 || kSeparators.Span(content) == 0) return std::nullopt;
+  content.remove_prefix(kSeparators.Span(content));
+
+  if (StartsWithIgnoreCase(content, "url") && Trim(content.substr(3)).starts_with('=')) {
+    content = Trim(content.substr(content.find('=') + 1));
+  }
+  if (content.starts_with('"') || content.starts_with('\'')) {
+    content = content.substr(1, content.find(content[0], 1) - 1);
+  }
+  refresh.target = content;
+  return content.empty() ? std::nullopt : std::optional(refresh);
+}
+
+}  // namespace nuthatch

@@ -1,0 +1,153 @@
+#include "crawler/parse/document_parser.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/config.h"
+#include "crawler/parse/charset.h"
+#include "crawler/parse/directives.h"
+#include "crawler/parse/html_parser.h"
+#include "crawler/parse/media_type.h"
+#include "crawler/parse/text_parser.h"
+#include "crawler/robots/agent_names.h"
+#include "crawler/url/url.h"
+
+namespace nuthatch {
+namespace {
+
+// A page that moves on within this time is a redirect rather than, say, a session's timeout.
+constexpr int kPromptRefreshSeconds = 5;
+
+const Encoding* DefaultEncoding(const Config& config) {
+  constexpr std::string_view kProperty = "parser.character.encoding.default";
+  const Encoding* encoding = Encoding::Find(config.String(kProperty, "windows-1252"));
+  if (encoding == nullptr) config.Reject(kProperty, "an encoding that browsers know, such as utf-8");
+  return encoding;
+}
+
+Page ReadPage(std::string_view body, bool is_html, const Encoding& encoding) {
+  if (!is_html) return ParsePlainText(encoding.ToUtf8(body));
+  return &encoding == &Encoding::Utf8() ? ParseHtml(body) : ParseHtml(encoding.ToUtf8(body));
+}
+
+// A browser sends a link's query in the page's encoding, and servers count on it.
+void EncodeQuery(std::string& link, const Encoding& encoding) {
+  if (&encoding == &Encoding::Utf8() || encoding.IsUtf16()) return;
+  const size_t query = link.find('?');
+  if (query == std::string::npos) return;
+  link.replace(query, std::string::npos, encoding.FromUtf8(std::string_view(link).substr(query)));
+}
+
+RobotsDirectives DirectivesOf(const Page& page, const Metadata& headers,
+                              const std::vector<std::string>& agents) {
+  RobotsDirectives directives;
+  for (const std::string_view header : headers.GetAll("X-Robots-Tag")) directives.Add(header, agents);
+  for (const auto& [name, value] : page.meta_tags) {
+    if (name == "robots" || IsOneOf(name, agents)) directives.Add(value, agents);
+  }
+  return directives;
+}
+
+}  // namespace
+
+DocumentParser::DocumentParser(const Config& config, LinkRules::Options options)
+    : link_rules_(config, options),
+      agents_(AgentNames(config)),
+      default_encoding_(DefaultEncoding(config)),
+      max_outlinks_(config.Int("db.max.outlinks.per.page", -1, -1)),
+      skip_truncated_(config.Bool("parser.skip.truncated", false)) {}
+
+ParsedDocument DocumentParser::Fail(const Content& content, ParseStatus::Minor kind, std::string_view reason,
+                                    ParseReport& report) {
+  report.failed.Add(reason, content.url);
+  ParsedDocument document;
+  document.data.status = {ParseStatus::Major::kFailed, kind, {std::string(reason)}};
+  document.data.content_metadata = content.metadata;
+  return document;
+}
+
+ParsedDocument DocumentParser::Parse(const Content& content, const Scope& scope, ParseReport& report) const {
+  const std::string type = MediaTypeOf(content.content_type, content.body);
+  if (KindOf(type) == DocumentKind::kUnsupported) {
+    return Fail(content, ParseStatus::Minor::kInvalidFormat, "no parser for " + type, report);
+  }
+  if (skip_truncated_ && content.metadata.Get(kTruncatedKey) == "true") {
+    return Fail(content, ParseStatus::Minor::kTruncated, "cut short (parser.skip.truncated)", report);
+  }
+  const bool is_html = KindOf(type) == DocumentKind::kHtml;
+  const Charset charset =
+      ChooseCharset(content.body, content.metadata.Get("Content-Type"), is_html, *default_encoding_);
+  Page page = ReadPage(std::string_view(content.body).substr(charset.mark_bytes), is_html, *charset.encoding);
+  const RobotsDirectives directives = DirectivesOf(page, content.metadata, agents_);
+
+  ParsedDocument document;
+  document.data.content_metadata = content.metadata;
+  Metadata& metadata = document.data.parse_metadata;
+  metadata.Set("CharEncodingForConversion", charset.encoding->name);
+  metadata.Set("OriginalCharEncoding", charset.encoding->name);
+  for (const auto& [name, value] : page.meta_tags) metadata.Add(name, value);
+  if (directives.noindex) {
+    metadata.Set("robots", "noindex");
+  } else {
+    document.data.title = std::move(page.title);
+    document.text.text = std::move(page.text);
+  }
+
+  LinkContext context{content.url, {}, *charset.encoding, scope, report};
+  if (std::string base; ResolveUrl({}, content.base, base)) {
+    if (!page.base || !ResolveUrl(base, *page.base, context.base)) context.base = base;
+  }
+  if (!directives.nofollow) AddOutlinks(page.links, context, document);
+  AddRefresh(page.refresh ? *page.refresh : content.metadata.Get("Refresh"),
+             !content.metadata.Get(kSeedKey).empty(), context, document);
+  ++report.parsed;
+  return document;
+}
+
+void DocumentParser::AddOutlinks(std::vector<Page::Link>& links, const LinkContext& context,
+                                 ParsedDocument& document) const {
+  std::vector<Link>& outlinks = document.data.outlinks;
+  outlinks.reserve(std::min(links.size(), max_outlinks_));
+  document.links_found = links.size();
+  if (links.size() == kMaxPageLinks) {
+    context.report.links_left_out.Add(fmt::format("all past a page's first {}", kMaxPageLinks), context.url);
+  }
+  std::string target;
+  for (Page::Link& link : links) {
+    EncodeQuery(link.target, context.encoding);
+    // As in Nutch, a link to the page itself is dropped only if it has no fragment.
+    if (!ResolveUrl(context.base, link.target, target) || target == context.url) continue;
+    if (const auto refusal = link_rules_.Check(context.scope, context.url, target, LinkRules::Step::kLink)) {
+      context.report.CountRefusedLink(target, *refusal);
+    } else if (outlinks.size() == max_outlinks_) {
+      context.report.links_left_out.Add("past db.max.outlinks.per.page", target);
+    } else {
+      outlinks.push_back({target, std::move(link.anchor)});
+    }
+  }
+}
+
+void DocumentParser::AddRefresh(std::string_view content, bool is_seed, const LinkContext& context,
+                                ParsedDocument& document) const {
+  const std::optional<Refresh> refresh = ParseRefresh(content);
+  std::string target;
+  if (!refresh || !ResolveUrl(context.base, refresh->target, target) || !NormalizeUrl(target)) return;
+  if (target == context.url) return;
+  document.data.status.minor = ParseStatus::Minor::kRedirect;
+  document.data.status.args = {target, std::to_string(refresh->seconds)};
+
+  const bool prompt = refresh->seconds < kPromptRefreshSeconds;
+  const auto step = is_seed && prompt ? LinkRules::Step::kSeedRedirect : LinkRules::Step::kRedirect;
+  if (const auto refusal = link_rules_.Check(context.scope, context.url, target, step)) {
+    return context.report.CountRefusedLink(target, *refusal);
+  }
+  CrawlDatum datum{.status = CrawlStatus::kLinked};
+  if (const std::string_view name = RepresentativeUrl(context.url, target, prompt); name != target) {
+    datum.metadata.Set(kRepresentativeUrlKey, std::string(name));
+  }
+  if (step == LinkRules::Step::kSeedRedirect) datum.metadata.Set(kSeedKey, std::string());
+  document.refresh = {std::move(target), std::move(datum)};
+}
+
+}  // namespace nuthatch

@@ -1,0 +1,114 @@
+#include "crawler/parse/worker_process.h"
+
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+
+#include "base/error.h"
+#include "crawler/parse/parse_output.h"
+
+namespace nuthatch {
+namespace {
+
+// Zero means no limit.
+void SetSocketTimeout(int socket, double seconds) {
+  const auto micros = static_cast<int64_t>(std::max(seconds, 0.0) * 1e6);
+  const timeval timeout{micros / 1'000'000, micros % 1'000'000};
+  for (const int option : {SO_RCVTIMEO, SO_SNDTIMEO})
+    setsockopt(socket, SOL_SOCKET, option, &timeout, sizeof timeout);
+}
+
+}  // namespace
+
+WorkerProcess::WorkerProcess(const Config& config) : serialized_config_(config.Serialize()), limits_(config) {
+  static_cast<void>(DocumentParser(config, {}));
+  static_cast<void>(ParseOutputOptions(config));
+}
+
+WorkerProcess::~WorkerProcess() {
+  if (pid_ != 0) Stop();
+}
+
+void WorkerProcess::BeginTask(const ParseTask& task) {
+  task_ = task;
+  sites_.clear();
+  sites_sent_.reset();
+}
+
+void WorkerProcess::Start() {
+  int ends[2];
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) ThrowSystemError("start", "a parser");
+  socket_ = Descriptor(ends[0]);
+  const Descriptor child_end(ends[1]);
+
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, child_end.Get(), STDIN_FILENO);
+  posix_spawn_file_actions_addclosefrom_np(&actions,
+                                           STDERR_FILENO + 1);  // libcurl's sockets are inheritable.
+  const char* const words[] = {"nutch", kParserWorkerCommand.data(), nullptr};
+  const int error =
+      posix_spawn(&pid_, "/proc/self/exe", &actions, nullptr, const_cast<char**>(words), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  errno = error;
+  if (error != 0 || !SendFrame(socket_.Get(), serialized_config_)) ThrowSystemError("start", "a parser");
+  sites_sent_.reset();
+}
+
+int WorkerProcess::Stop() {
+  kill(pid_, SIGKILL);  // A process that is already exiting keeps its own status.
+  int status = 0;
+  while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) continue;
+  pid_ = 0;
+  socket_ = Descriptor();
+  return status;
+}
+
+std::string WorkerProcess::StopAndExplain() {
+  const bool timed_out = errno == EAGAIN;
+  const int status = Stop();
+  if (timed_out) return "the parser took too long (parser.timeout)";
+  if (WIFSIGNALED(status)) return fmt::format("the parser crashed ({})", sigdescr_np(WTERMSIG(status)));
+  return WEXITSTATUS(status) == kWorkerOutOfMemory
+             ? "the parser took too much memory (parser.memory.limit.mb)"
+             : "the parser failed";
+}
+
+std::optional<ParseReport> WorkerProcess::Exchange(std::string_view content, WorkerRequest request,
+                                                   std::string& records) {
+  if (pid_ != 0 && waitpid(pid_, nullptr, WNOHANG) != 0) pid_ = 0;  // Killed while idle: no document's fault.
+  if (pid_ == 0) Start();
+  request.task = task_;
+  request.starts_task = !sites_sent_;
+  request.new_sites.assign(sites_.begin() + sites_sent_.value_or(0), sites_.end());
+  sites_sent_ = sites_.size();
+
+  const int socket = socket_.Get();
+  SetSocketTimeout(socket, task_.parse && request.failure.empty() ? limits_.seconds : 0);
+  std::string report;
+  if (!SendFrame(socket, Encode(request)) || !SendFrame(socket, content) || !ReceiveFrame(socket, records) ||
+      !ReceiveFrame(socket, records) || !ReceiveFrame(socket, report)) {
+    return std::nullopt;
+  }
+  return Decode<ParseReport>(report);
+}
+
+ParseReport WorkerProcess::Process(std::string_view content, const std::string& body_file,
+                                   std::string& records) {
+  const size_t start = records.size();
+  if (auto report = Exchange(content, {.body_file = body_file}, records)) return std::move(*report);
+  const std::string failure = StopAndExplain();
+  records.resize(start);
+  if (auto report = Exchange(content, {.body_file = body_file, .failure = failure}, records)) {
+    return std::move(*report);
+  }
+  throw Error(fmt::format("cannot store a page of {}: {}", task_.segment, StopAndExplain()));
+}
+
+}  // namespace nuthatch
