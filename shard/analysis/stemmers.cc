@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 #include <libstemmer.h>
 #include <unicode/uscript.h>
-#include <unicode/utf8.h>
 
 #include <algorithm>
 #include <new>
@@ -12,6 +11,7 @@
 #include "base/strings.h"
 #include "shard/analysis/character_roles.h"
 #include "shard/analysis/normalizers.h"
+#include "shard/analysis/utf8.h"
 
 namespace nuthatch::shard {
 namespace {
@@ -42,8 +42,7 @@ void RequireKnownLanguage(std::string_view language) {
 UScriptCode ScriptOfWord(std::string_view word) {
   UScriptCode script = USCRIPT_INVALID_CODE;
   for (size_t offset = 0; offset < word.size();) {
-    UChar32 code = 0;
-    U8_NEXT_OR_FFFD(reinterpret_cast<const uint8_t*>(word.data()), offset, word.size(), code);
+    const char32_t code = NextCodePoint(word, offset);
     const Role role = TraitsOf(code).role;
     if (role != Role::kLetter && role != Role::kMark) return USCRIPT_INVALID_CODE;
     UErrorCode status = U_ZERO_ERROR;

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "shard/analysis/character_roles.h"
+#include "shard/analysis/utf8.h"
 
 namespace nuthatch::shard {
 namespace {
@@ -26,12 +27,6 @@ bool IsAsciiDigitByte(uint8_t byte) { return byte >= '0' && byte <= '9'; }
 
 bool StartsWord(Role role) {
   return role == Role::kLetter || role == Role::kDigit || role == Role::kConnector;
-}
-
-char32_t ReadCharacter(std::string_view text, size_t& offset) {
-  UChar32 code = 0;
-  U8_NEXT_OR_FFFD(reinterpret_cast<const uint8_t*>(text.data()), offset, text.size(), code);
-  return static_cast<char32_t>(code);
 }
 
 }  // namespace
@@ -186,11 +181,11 @@ void Tokenizer::FoldMore() {
     folded_.push_back({0, begin, begin, Role::kEndOfText});
     return;
   }
-  const char32_t first = ReadCharacter(text_, cursor_);
+  const char32_t first = NextCodePoint(text_, cursor_);
   const CharacterTraits traits = TraitsOf(first);
   int count = 1;
   for (size_t next = cursor_; next < text_.size() && count < kMaxFoldedTogether; ++count) {
-    if (TraitsOf(ReadCharacter(text_, next)).folds_apart) break;
+    if (TraitsOf(NextCodePoint(text_, next)).folds_apart) break;
     cursor_ = next;
   }
   const auto end = static_cast<uint32_t>(cursor_);
@@ -203,7 +198,7 @@ void Tokenizer::FoldMore() {
   const std::string folded = FoldCase(text_.substr(begin, end - begin));
   bool stands_alone = false;
   for (size_t offset = 0; offset < folded.size();) {
-    const char32_t code = ReadCharacter(folded, offset);
+    const char32_t code = NextCodePoint(folded, offset);
     const Role role = TraitsOf(code).role;
     // A symbol that folds to letters stays a word of its own: "Java™" must not become "javatm".
     if (traits.is_symbol && StartsWord(role) && !stands_alone) {

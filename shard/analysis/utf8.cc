@@ -1,0 +1,26 @@
+#include "shard/analysis/utf8.h"
+
+#include <unicode/utf8.h>
+
+namespace nuthatch::shard {
+
+char32_t NextCodePoint(std::string_view text, size_t& offset) {
+  UChar32 code = 0;
+  U8_NEXT_OR_FFFD(reinterpret_cast<const uint8_t*>(text.data()), offset, text.size(), code);
+  return static_cast<char32_t>(code);
+}
+
+std::u32string CodePoints(std::string_view text) {
+  std::u32string codes;
+  for (size_t offset = 0; offset < text.size();) codes += NextCodePoint(text, offset);
+  return codes;
+}
+
+void AppendCodePoint(char32_t code, std::string& text) {
+  char bytes[U8_MAX_LENGTH];
+  size_t size = 0;
+  U8_APPEND_UNSAFE(bytes, size, code);
+  text.append(bytes, size);
+}
+
+}  // namespace nuthatch::shard
