@@ -1,0 +1,1 @@
+nuthatch_folder(searcher USES base shard PACKAGES icu-uc libhwy)

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "searcher/snippets/sought_text.h"
+#include "shard/lucene/terms_reader.h"
+
+namespace nuthatch::searcher {
+
+// The positions of the first and last sought word in a passage.
+struct Passage {
+  uint32_t first = 0;
+  uint32_t last = 0;
+};
+
+// The short stretch of a document that holds the most of what is sought; its start if it holds nothing.
+// Works from the postings alone, so no text is read. Precondition: the field has positions.
+Passage BestPassage(const shard::FieldTerms& field, int32_t doc, std::span<const SoughtText> sought);
+
+}  // namespace nuthatch::searcher

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "searcher/request.h"
+#include "searcher/snippets/sought_text.h"
+
+namespace nuthatch::searcher {
+
+// Includes the characters that end a line or turn the direction of whatever is printed after them.
+bool IsControl(char32_t code);
+
+// Well-formed UTF-8, with each run of white space and control characters as one space.
+std::string OnOneLine(std::string_view text);
+
+// The text on one line, with what is sought marked.
+HighlightedText Highlighted(std::string_view text, std::span<const SoughtText> sought);
+
+}  // namespace nuthatch::searcher
