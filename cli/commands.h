@@ -29,6 +29,7 @@ Command RobotsParserCommand();
 // Indexing.
 
 // Searching.
+Command SearchCommand();
 
 // Looking inside a crawl.
 
