@@ -121,8 +121,24 @@ void SyncTree(const std::string& path) {
   for (const std::string& each : paths) SyncPath(each);
 }
 
+void PublishTree(const std::string& from, const std::string& target) {
+  SyncTree(from);
+  if (!Exists(target)) {
+    Rename(from, target);
+  } else if (renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, target.c_str(), RENAME_EXCHANGE) != 0) {
+    ThrowSystemError("replace", target);
+  }
+  SyncPath(ParentPath(target));
+}
+
+std::string CreateTemporaryDirectory() {
+  std::string path = fs::temp_directory_path() / "nuthatch-XXXXXX";
+  if (mkdtemp(path.data()) == nullptr) ThrowSystemError("create", path);
+  return path;
+}
+
 ScratchDirectory::ScratchDirectory(std::string path) : path_(std::move(path)) {
-  RemoveAll(path_);
+  if (!IsDirectory(path_) || !fs::is_empty(path_)) RemoveAll(path_);
   CreateDirectories(path_);
 }
 
@@ -134,15 +150,7 @@ ScratchDirectory::~ScratchDirectory() {
 StagingDirectory::StagingDirectory(std::string target)
     : target_(std::move(target)), scratch_(StagingPath(target_)) {}
 
-void StagingDirectory::Publish() {
-  SyncTree(Path());
-  if (!Exists(target_)) {
-    Rename(Path(), target_);
-  } else if (renameat2(AT_FDCWD, Path().c_str(), AT_FDCWD, target_.c_str(), RENAME_EXCHANGE) != 0) {
-    ThrowSystemError("replace", target_);
-  }
-  SyncPath(ParentPath(target_));
-}
+void StagingDirectory::Publish() { PublishTree(Path(), target_); }
 
 DirectoryLock::DirectoryLock(const std::string& path)
     : directory_(Descriptor::Open(path, O_RDONLY | O_DIRECTORY)) {

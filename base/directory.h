@@ -43,6 +43,12 @@ void SyncPath(const std::string& path);
 // The same for a directory and everything under it.
 void SyncTree(const std::string& path);
 
+// Syncs the tree at `from` and puts it at `target` with one rename. What was at `target` is left at `from`.
+void PublishTree(const std::string& from, const std::string& target);
+
+// Makes a directory of the caller's own under $TMPDIR.
+std::string CreateTemporaryDirectory();
+
 // An empty directory that is removed, with its contents, on destruction. One that a killed process left
 // at the same path is removed first, so the caller must hold the lock that covers `path`.
 class ScratchDirectory {

@@ -94,13 +94,18 @@ CrawlDatum CrawlDatum::Read(DataInput& in) {
   return datum;
 }
 
+void CrawlDatum::Poke(char* bytes) const {
+  bytes[1] = static_cast<char>(status);
+  StoreBigEndian(bytes + 2, static_cast<uint64_t>(fetch_time));
+  bytes[10] = static_cast<char>(retries);
+  StoreBigEndian(bytes + 11, static_cast<uint32_t>(fetch_interval));
+  StoreBigEndian(bytes + 15, std::bit_cast<uint32_t>(score));
+  StoreBigEndian(bytes + 19, static_cast<uint64_t>(modified_time));
+}
+
 void CrawlDatum::Write(DataOutput& out) const {
-  char fixed[28] = {kVersion, static_cast<char>(status)};
-  StoreBigEndian(fixed + 2, static_cast<uint64_t>(fetch_time));
-  fixed[10] = static_cast<char>(retries);
-  StoreBigEndian(fixed + 11, static_cast<uint32_t>(fetch_interval));
-  StoreBigEndian(fixed + 15, std::bit_cast<uint32_t>(score));
-  StoreBigEndian(fixed + 19, static_cast<uint64_t>(modified_time));
+  char fixed[28] = {kVersion};
+  Poke(fixed);
   fixed[27] = static_cast<char>(signature.size());
   out.Bytes({fixed, sizeof fixed});
   out.Bytes(signature);

@@ -74,6 +74,8 @@ struct CrawlDatum {
 
   // Only the fields before the signature, which allocates nothing: for scans that pass most records over.
   static CrawlDatum Peek(std::string_view bytes);
+  // The reverse: overwrites those fields in the bytes of a datum of the current version.
+  void Poke(char* bytes) const;
 };
 
 }  // namespace nuthatch
