@@ -7,7 +7,7 @@ std::vector<Command> AllCommands() {
       // The crawl cycle.
 
       // Fetching and parsing.
-      RobotsParserCommand(),
+      FetchCommand(), ParseCommand(), ParserWorkerCommand(), RobotsParserCommand(),
 
       // Indexing.
 

@@ -24,6 +24,9 @@ std::vector<Command> AllCommands();
 // The crawl cycle.
 
 // Fetching and parsing.
+Command FetchCommand();
+Command ParseCommand();
+Command ParserWorkerCommand();
 Command RobotsParserCommand();
 
 // Indexing.

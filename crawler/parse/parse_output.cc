@@ -75,6 +75,7 @@ void AddParseRecords(std::string_view url, ParsedDocument document, const std::s
   const auto score = static_cast<float>(ParseDouble(headers.Get(kScoreKey)).value_or(0));
   CrawlDatum linked{
       .status = CrawlStatus::kLinked, .fetch_time = now, .fetch_interval = options.fetch_interval};
+  if (!headers.Get(kRepeatedLinkKey).empty()) linked.metadata.Set(kRepeatedLinkKey, std::string());
   for (const LinkScore& link : ShareScore(url, score, document, options)) {
     linked.score = link.score;
     records.AddParse(link.url, linked);

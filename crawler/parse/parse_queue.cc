@@ -30,7 +30,8 @@ ParseQueue::ParseQueue(std::deque<WorkerProcess>& workers, const ParseTask& task
     : budget_(budget),
       writer_(writer),
       on_room_(std::move(on_room)),
-      max_jobs_(workers.size() * kJobsForEachWorker) {
+      max_jobs_(workers.size() * kJobsForEachWorker),
+      spill_(JoinPath(task.segment, ".bodies")) {
   for (WorkerProcess& worker : workers) {
     worker.BeginTask(task);
     threads_.emplace_back([this, &worker] { Serve(worker); });
@@ -43,8 +44,17 @@ ParseQueue::~ParseQueue() {
   work_changed_.notify_all();
 }
 
+std::string ParseQueue::NewSpillPath() { return JoinPath(spill_.Path(), std::to_string(spill_count_++)); }
+
 void ParseQueue::Add(Job job) {
-  const std::lock_guard lock(mutex_);
+  std::unique_lock lock(mutex_);
+  if (job.body_file.empty() && (LargeBytesOf(job) > 0 || waiting_in_memory_ > budget_.waiting)) {
+    lock.unlock();
+    job.body_file = NewSpillPath();
+    WriteFile(job.body_file, job.content.body);
+    std::string().swap(job.content.body);
+    lock.lock();
+  }
   (job.body_file.empty() ? waiting_in_memory_ : waiting_on_disk_) += job.body_bytes;
   ++unfinished_;
   jobs_.push_back(std::move(job));

@@ -37,7 +37,10 @@ class ParseQueue {
   // Drops the jobs that have not begun.
   ~ParseQueue();
 
-  // Never blocks: the caller should stop making jobs while IsFull.
+  // A path for a job's body_file. Whatever is left there goes when the queue does.
+  std::string NewSpillPath();
+
+  // Never waits for a worker, and moves the body to disk if need be: stop making jobs while IsFull.
   void Add(Job job);
 
   // Widens the scope for the documents that are added afterwards.
@@ -58,6 +61,8 @@ class ParseQueue {
   SegmentWriter& writer_;
   std::function<void()> on_room_;
   size_t max_jobs_;
+  ScratchDirectory spill_;
+  uint64_t spill_count_ = 0;
 
   std::mutex mutex_;
   std::condition_variable work_changed_;

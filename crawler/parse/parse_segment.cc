@@ -8,6 +8,7 @@
 #include "base/progress.h"
 #include "base/strings.h"
 #include "crawler/parse/parse_queue.h"
+#include "crawler/parse/segment_scope.h"
 #include "segment/layout.h"
 #include "segment/table.h"
 
@@ -25,9 +26,10 @@ bool WasFetchedSuccessfully(const Content& content) {
 ParseReport ParseSegment(const std::string& segment, const Config& config, LinkRules::Options link_options) {
   RequireSegment(segment);
   if (!IsFetched(segment)) throw Error(fmt::format("segment {} is not fetched yet", segment));
-  static_cast<void>(Scope::Load(segment, config));  // A damaged file is reported here, not by each worker.
+  SegmentScope scope(segment, config);
   std::deque<WorkerProcess> workers = MakeParserWorkers(config);
   const std::string table = JoinPath(segment, kContent);
+  if (!Exists(table)) throw Error(fmt::format("segment {} has no content (fetcher.store.content)", segment));
   SegmentWriter writer(segment, {.fetch = false, .partitions = PartFiles(table).size()});
 
   std::unordered_set<std::string> parsed_earlier;
@@ -35,25 +37,22 @@ ParseReport ParseSegment(const std::string& segment, const Config& config, LinkR
     if (entry.table == SegmentTable::kParseData) parsed_earlier.emplace(entry.url);
   });
 
-  const ScratchDirectory spool(JoinPath(segment, ".spool"));
-  ParseQueue queue(workers, {.segment = segment, .link_options = link_options}, MemoryBudget(config), writer);
-  Progress progress("parse", "pages");
-  size_t spooled = 0;
-  ForEachRecord<Content>(table, [&](std::string_view url, Content content) {
-    content.url = url;
-    if (!WasFetchedSuccessfully(content) || parsed_earlier.contains(content.url)) return;
-    ParseQueue::Job job{.body_bytes = content.body.size()};
-    if (job.body_bytes > MemoryBudget::kLargeBodyBytes) {
-      job.body_file = JoinPath(spool.Path(), std::to_string(spooled++));
-      WriteFile(job.body_file, content.body);
-      std::string().swap(content.body);
-    }
-    job.content = std::move(content);
-    queue.WaitForRoom();
-    queue.Add(std::move(job));
-    progress.Add(1);
-  });
-  ParseReport report = queue.Finish();
+  ParseReport report;
+  {
+    ParseQueue queue(workers, {.segment = segment, .link_options = link_options}, MemoryBudget(config),
+                     writer);
+    Progress progress("parse", "pages");
+    ForEachRecord<Content>(table, [&](std::string_view url, Content content) {
+      content.url = url;
+      if (!WasFetchedSuccessfully(content) || parsed_earlier.contains(content.url)) return;
+      const size_t body_bytes = content.body.size();
+      queue.WaitForRoom();
+      queue.Add({.content = std::move(content), .body_bytes = body_bytes});
+      progress.Add(1);
+    });
+    report = queue.Finish();
+  }
+  scope.CatchUpAndSave(writer);
   writer.Commit();
   return report;
 }

@@ -1,0 +1,183 @@
+#include "crawler/fetch/fetch_output.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "base/clock.h"
+#include "crawler/fetch/admission.h"
+#include "crawler/parse/document_parser.h"
+#include "crawler/parse/media_type.h"
+#include "crawler/url/url.h"
+#include "segment/records/describe.h"
+
+namespace nuthatch {
+namespace {
+
+constexpr std::string_view kContentTypeKey = "Content-Type";
+
+// A page's datum, less what its last fetch left there.
+CrawlDatum ListedDatum(const FetchRequest& request) {
+  auto datum = Decode<CrawlDatum>(request.datum);
+  for (const std::string_view key : {kProtocolStatusKey, kProtocolCodeKey, kResponseTimeKey})
+    datum.metadata.Erase(key);
+  return datum;
+}
+
+// Whether the page has given its score to its links, or to a redirect's target, before.
+bool HasSharedScore(const CrawlDatum& listed) {
+  return !listed.signature.empty() || listed.metadata.Has(kRepeatedLinkKey) ||
+         (listed.status != CrawlStatus::kDbUnfetched && listed.status != CrawlStatus::kDbGone);
+}
+
+CrawlDatum FetchDatum(CrawlDatum datum, CrawlStatus status, ProtocolStatus protocol,
+                      const HttpResponse* response) {
+  datum.status = status;
+  datum.fetch_time = NowMillis();
+  datum.metadata.Erase(kRepeatedLinkKey);
+  datum.metadata.Set(kProtocolStatusKey, std::move(protocol));
+  if (response == nullptr || !response->HasReply()) return datum;
+  datum.metadata.Set(kResponseTimeKey, static_cast<int32_t>(response->duration / 1000));
+  if (!response->media_type.empty()) datum.metadata.Set(kContentTypeKey, response->media_type);
+  datum.metadata.Set(kProtocolCodeKey, std::to_string(response->status));
+  return datum;
+}
+
+// Nutch's datum for a redirect's target: the source's interval and metadata, and no score.
+CrawlDatum LinkedDatum(const CrawlDatum& listed, std::string_view from, std::string_view to, bool temporary) {
+  CrawlDatum linked{.status = CrawlStatus::kLinked,
+                    .fetch_time = NowMillis(),
+                    .fetch_interval = listed.fetch_interval,
+                    .metadata = listed.metadata};
+  const auto* earlier = listed.metadata.Find<std::string>(kRepresentativeUrlKey);
+  linked.metadata.Set(kRepresentativeUrlKey,
+                      std::string(RepresentativeUrl(earlier != nullptr ? *earlier : from, to, temporary)));
+  linked.metadata.Erase(kContentTypeKey);
+  linked.metadata.Erase(kRepeatedLinkKey);
+  return linked;
+}
+
+}  // namespace
+
+FetchRequest RedirectRequest(const CrawlDatum& source, std::string target, CrawlDatum linked) {
+  linked.status = CrawlStatus::kDbUnfetched;
+  linked.score = source.score;  // With none, a seed that redirects would leave its whole site with none.
+  return {.url = std::move(target), .datum = Encode(linked)};
+}
+
+FetchOutput::FetchOutput(const std::string& segment, FetchSession& session, SegmentScope& scope,
+                         SegmentWriter& writer)
+    : segment_name_(std::filesystem::canonical(segment).filename()),
+      session_(session),
+      scope_(scope),
+      writer_(writer),
+      queue_(session.workers, {segment, session.options.store_content, session.options.parse}, session.budget,
+             writer, [&session] { session.client.Wake(); }) {}
+
+Content FetchOutput::ContentOf(const FetchRequest& request, const CrawlDatum& fetched,
+                               HttpResponse& response) const {
+  Content content{request.Key(), request.url, std::move(response.body), response.media_type,
+                  std::move(response.headers)};
+  content.metadata.Add(kSegmentNameKey, segment_name_);
+  content.metadata.Add(kScoreKey, JavaFloat(fetched.score));
+  content.metadata.Add(kFetchTimeKey, std::to_string(fetched.fetch_time));
+  content.metadata.Add(kFetchStatusKey, std::to_string(static_cast<int>(fetched.status)));
+  return content;
+}
+
+void FetchOutput::Journal(const PageRecords& records) {
+  writer_.Append(records.Bytes());
+  writer_.Flush();
+}
+
+void FetchOutput::AddPage(const FetchRequest& request, HttpResponse response) {
+  CrawlDatum listed = ListedDatum(request);
+  const bool repeated = HasSharedScore(listed);
+  const CrawlDatum fetched = FetchDatum(std::move(listed), CrawlStatus::kFetchSuccess, {}, &response);
+  Content content = ContentOf(request, fetched, response);
+  if (repeated) content.metadata.Add(kRepeatedLinkKey, "true");
+  if (fetched.metadata.Has(kSeedKey)) content.metadata.Add(kSeedKey, "true");
+  if (response.ending == HttpResponse::Ending::kCut) {
+    content.metadata.Add(kTruncatedKey, "true");
+    content.metadata.Add("http.content.truncated.reason", "length");
+    report_.cut.Add(fmt::format("at {} bytes (http.content.limit)", WithCommas(response.body_bytes)),
+                    request.url);
+  }
+  ++report_.fetched;
+  report_.bytes += response.body_bytes;
+  PageRecords records;
+  records.AddFetch(request.Key(), fetched);
+  queue_.Add({std::move(content), std::move(response.body_file), response.body_bytes, records.TakeBytes()});
+}
+
+bool FetchOutput::MayGoTo(const FetchRequest& request, bool is_seed, std::string& target) {
+  const auto step = is_seed ? LinkRules::Step::kSeedRedirect : LinkRules::Step::kRedirect;
+  if (const auto refusal = session_.link_rules.Check(scope_.Get(), request.url, target, step)) {
+    report_.parse.CountRefusedLink(target, *refusal);
+    return false;
+  }
+  if (target == request.Key()) {
+    report_.failed.Add("redirects to itself", target);
+    return false;
+  }
+  const FetchOptions& options = session_.options;
+  if (options.max_redirects > 0 && request.redirects >= options.max_redirects &&
+      options.skip_long_redirects) {
+    report_.failed.Add("too many redirects (http.redirect.max)", request.url);
+    return false;
+  }
+  if (is_seed && scope_.AddSeedRedirect(request.url, target)) queue_.AddSite(target);
+  return true;
+}
+
+std::optional<FetchRequest> FetchOutput::AddRedirect(const FetchRequest& request, HttpResponse response) {
+  std::string target;
+  if (!ResolveUrl(request.url, response.location, target)) {
+    const std::string reason = "redirects to what is not an http:// or https:// URL";
+    AddSetback(request, {Setback::Code::kException, reason, reason}, &response);
+    return std::nullopt;
+  }
+  ++report_.redirected;
+  const bool temporary = response.status == 302 || response.status == 303 || response.status == 307;
+  response.media_type = MediaTypeOf(response.headers.Get(kContentTypeKey), {});
+  const CrawlDatum listed = ListedDatum(request);
+  const CrawlDatum fetched =
+      FetchDatum(listed, temporary ? CrawlStatus::kFetchRedirTemp : CrawlStatus::kFetchRedirPerm,
+                 {temporary ? Setback::Code::kTempMoved : Setback::Code::kMoved, 0, {target}}, &response);
+  PageRecords records;
+  records.AddFetch(request.Key(), fetched);
+  if (session_.options.store_content)
+    records.AddContent(request.Key(), ContentOf(request, fetched, response));
+
+  std::optional<FetchRequest> next;
+  if (MayGoTo(request, listed.metadata.Has(kSeedKey), target)) {
+    CrawlDatum linked = LinkedDatum(listed, request.url, target, temporary);
+    records.AddFetch(target, linked);
+    if (request.redirects < session_.options.max_redirects) {
+      if (HasSharedScore(listed)) linked.metadata.Set(kRepeatedLinkKey, std::string());
+      next = RedirectRequest(fetched, std::move(target), std::move(linked));
+      next->redirects = request.redirects + 1;
+    }
+  }
+  Journal(records);
+  return next;
+}
+
+void FetchOutput::AddSetback(const FetchRequest& request, const Setback& setback,
+                             const HttpResponse* response) {
+  (setback.IsSkip() ? report_.skipped : report_.failed).Add(setback.reason, request.url);
+  if (setback.reason == kPrivateAddressReason) report_.private_hosts.Add(HostOf(request.url));
+  ProtocolStatus protocol{setback.code};
+  if (!setback.message.empty()) protocol.args = {setback.message};
+  const CrawlStatus status = setback.IsFinal() ? CrawlStatus::kFetchGone : CrawlStatus::kFetchRetry;
+  PageRecords records;
+  records.AddFetch(request.Key(), FetchDatum(ListedDatum(request), status, std::move(protocol), response));
+  Journal(records);
+}
+
+FetchReport FetchOutput::Finish() {
+  report_.parse.Merge(queue_.Finish());
+  return std::move(report_);
+}
+
+}  // namespace nuthatch

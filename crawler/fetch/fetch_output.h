@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "crawler/fetch/fetch_report.h"
+#include "crawler/fetch/fetch_request.h"
+#include "crawler/fetch/fetch_session.h"
+#include "crawler/fetch/setback.h"
+#include "crawler/parse/parse_queue.h"
+#include "crawler/parse/segment_scope.h"
+
+namespace nuthatch {
+
+// Turns what became of each page into its segment's records, and counts it. Not thread-safe.
+class FetchOutput {
+ public:
+  // The arguments must outlive this.
+  FetchOutput(const std::string& segment, FetchSession& session, SegmentScope& scope, SegmentWriter& writer);
+
+  // Whether the parsers are behind, so that no more should be fetched. The client is woken when that changes.
+  bool IsFull() { return queue_.IsFull(); }
+
+  std::string NewSpillPath() { return queue_.NewSpillPath(); }
+
+  void AddPage(const FetchRequest& request, HttpResponse response);
+
+  // Records the target too, if the crawl may go there, and returns its request if it may do so in this round.
+  std::optional<FetchRequest> AddRedirect(const FetchRequest& request, HttpResponse response);
+
+  // `response` is null if nothing was asked.
+  void AddSetback(const FetchRequest& request, const Setback& setback, const HttpResponse* response);
+
+  // Waits for the parsers.
+  FetchReport Finish();
+
+ private:
+  bool MayGoTo(const FetchRequest& request, bool is_seed, std::string& target);
+  Content ContentOf(const FetchRequest& request, const CrawlDatum& fetched, HttpResponse& response) const;
+  void Journal(const PageRecords& records);
+
+  std::string segment_name_;
+  FetchSession& session_;
+  SegmentScope& scope_;
+  SegmentWriter& writer_;
+  FetchReport report_;
+  ParseQueue queue_;
+};
+
+// The request for where a page redirects to, given the page's fetch datum and the target's `linked` one.
+FetchRequest RedirectRequest(const CrawlDatum& source, std::string target, CrawlDatum linked);
+
+}  // namespace nuthatch

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <list>
+#include <string>
+#include <unordered_map>
+
+#include "base/progress.h"
+#include "crawler/fetch/admission.h"
+#include "crawler/fetch/fetch_list.h"
+#include "crawler/fetch/fetch_output.h"
+#include "crawler/fetch/fetcher.h"
+
+namespace nuthatch {
+
+// The loop that takes one fetch list's requests through look-up, robots.txt, the schedule and the network.
+class FetchRound {
+ public:
+  // The arguments must outlive this.
+  FetchRound(FetchSession& session, FetchList& list, SegmentScope& scope, FetchOutput& output,
+             const Fetcher::IsFresh& is_fresh);
+
+  // Adds a redirect's target, unless it is in the round already or is fresh.
+  void Follow(FetchRequest request);
+
+  // Returns how many URLs the time limit left unfetched.
+  size_t Run();
+
+ private:
+  void ReadList();
+  void QueueArrivals();
+  void StartDueRequests();
+
+  // Returns the route of a request that may be sent, and otherwise takes the request over.
+  std::optional<Route> Screen(FetchRequest& request, int64_t now);
+
+  // The name is that of a host being looked up, or of an origin whose robots.txt is being fetched.
+  void WaitFor(std::string_view name, FetchRequest request);
+  void StopWaitingFor(const std::string& name);
+
+  void OnResponse(HostSchedule::Turn turn, HttpResponse response);
+  void OnRobots(FetchRequest request, const HttpResponse& response, int64_t now);
+  void OnPage(const FetchRequest& request, HttpResponse response);
+  void CountPageDone();
+
+  FetchSession& session_;
+  FetchList& list_;
+  SegmentScope& scope_;
+  FetchOutput& output_;
+  const Fetcher::IsFresh& is_fresh_;
+  std::list<FetchRequest> arrivals_;  // To be screened and queued.
+  std::unordered_map<std::string, std::list<FetchRequest>> waiting_;
+  size_t pages_held_ = 0;  // Read or followed, and not yet recorded.
+  Progress progress_;
+};
+
+}  // namespace nuthatch

@@ -1,0 +1,130 @@
+#include "crawler/fetch/response_reader.h"
+
+#include <algorithm>
+
+#include "base/directory.h"
+#include "base/strings.h"
+#include "crawler/parse/encoding.h"
+#include "crawler/parse/media_type.h"
+#include "crawler/parse/memory_budget.h"
+
+namespace nuthatch {
+namespace {
+
+constexpr size_t kMaxHeaderLines = 1000;
+
+// Reading this much of an unwanted body costs less than a new connection.
+constexpr size_t kMaxDrainedBytes = 32 << 10;
+
+std::string AsValidUtf8(std::string_view bytes) {
+  const bool ascii = std::all_of(bytes.begin(), bytes.end(), [](char c) { return (c & 0x80) == 0; });
+  return ascii ? std::string(bytes) : Encoding::Utf8().ToUtf8(bytes);
+}
+
+// The crawler keeps its own notes, such as the score, among a page's headers. A server may not set them.
+bool IsReservedHeader(std::string_view name) {
+  return name.starts_with('_') || StartsWithIgnoreCase(name, "nutch.") || StartsWithIgnoreCase(name, "http.");
+}
+
+}  // namespace
+
+bool ResponseReader::Stop(HttpResponse::Ending ending) {
+  response_.ending = ending;
+  stopped_ = true;
+  return false;
+}
+
+bool ResponseReader::AddHeaderLine(std::string_view line) {
+  if (++header_lines_ > kMaxHeaderLines) {
+    response_.failure = "too many headers";
+    return Stop(HttpResponse::Ending::kFailed);
+  }
+  if (has_headers_) return true;  // A trailer.
+  const size_t colon = line.find(':');
+  if (Trim(line).empty()) {
+    has_headers_ = response_.status >= 200;
+    if (!has_headers_) response_ = {};
+  } else if (response_.status == 0) {
+    const std::vector<std::string_view> words = Split(line, ' ');
+    response_.status = words.size() > 1 ? static_cast<int>(ParseInt(words[1].substr(0, 3)).value_or(0)) : 0;
+  } else if (colon != std::string_view::npos && !IsAsciiSpace(line[0]) && !IsReservedHeader(line)) {
+    const std::string_view name = Trim(line.substr(0, colon));
+    const std::string_view value = Trim(line.substr(colon + 1));
+    if (response_.location.empty() && EqualsIgnoreCase(name, "Location")) response_.location = value;
+    response_.headers.Add(AsValidUtf8(name), AsValidUtf8(value));
+  }
+  return true;
+}
+
+void ResponseReader::SettleType() {
+  response_.media_type = MediaTypeOf(response_.headers.Get("Content-Type"), first_bytes_);
+  if (!request_.wants_any_type && KindOf(response_.media_type) == DocumentKind::kUnsupported) {
+    response_.ending = HttpResponse::Ending::kUnwanted;
+  }
+}
+
+bool ResponseReader::IsWorthDraining() const {
+  const int64_t unknown = response_.IsSuccess() ? INT64_MAX : 0;  // A success of no length may be a stream.
+  const auto length =
+      static_cast<size_t>(ParseInt(response_.headers.Get("Content-Length")).value_or(unknown));
+  return std::max(length, drained_) <= kMaxDrainedBytes;
+}
+
+bool ResponseReader::AddBody(std::string_view bytes) {
+  if (response_.IsSuccess() && response_.media_type.empty()) {
+    first_bytes_.append(bytes.substr(0, kSniffBytes - first_bytes_.size()));
+    if (first_bytes_.size() == kSniffBytes) SettleType();
+  }
+  if (!response_.IsSuccess() || response_.ending == HttpResponse::Ending::kUnwanted) {
+    drained_ += bytes.size();
+    return IsWorthDraining() || Stop(response_.ending);
+  }
+  const size_t allowed = request_.max_bytes - response_.body_bytes;
+  Store(bytes.substr(0, allowed));
+  return bytes.size() <= allowed || Stop(HttpResponse::Ending::kCut);
+}
+
+void ResponseReader::Store(std::string_view bytes) {
+  response_.body_bytes += bytes.size();
+  if (!file_ && response_.body_bytes > reserved_) {
+    const size_t wanted = std::max(response_.body_bytes, 2 * reserved_);
+    room_ += std::exchange(reserved_, 0);
+    if (response_.body_bytes <= MemoryBudget::kLargeBodyBytes && wanted <= room_) {
+      room_ -= reserved_ = wanted;
+      response_.body.reserve(wanted);
+    } else {
+      file_.emplace(request_.spill_path);
+      file_->Write(response_.body);
+      std::string().swap(response_.body);
+    }
+  }
+  if (!file_) {
+    response_.body.append(bytes);
+    return;
+  }
+  file_->Write(bytes);
+  file_->Flush();  // A thousand full buffers would be a budget of their own.
+}
+
+HttpResponse ResponseReader::Finish(std::string_view failure, std::string_view detail) {
+  if (!has_headers_ && failure.empty()) failure = "the reply ended within its headers";
+  // What went wrong in a body that nobody reads does not matter.
+  const bool needs_no_body =
+      has_headers_ && (!response_.IsSuccess() || response_.ending == HttpResponse::Ending::kUnwanted);
+  if (!failure.empty() && !stopped_ && !needs_no_body) {
+    response_ = {HttpResponse::Ending::kFailed, std::string(failure), AsValidUtf8(detail)};
+  }
+  if (response_.HasReply() && response_.IsSuccess() && response_.media_type.empty()) SettleType();
+
+  if (file_) file_->Close();
+  if (response_.ending <= HttpResponse::Ending::kCut) {
+    if (file_) response_.body_file = request_.spill_path;
+  } else {
+    if (file_) RemoveAll(request_.spill_path);
+    response_.body.clear();
+    response_.body_bytes = 0;
+  }
+  return std::move(response_);
+}
+
+}  // namespace nuthatch

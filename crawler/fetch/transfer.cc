@@ -1,0 +1,162 @@
+#include "crawler/fetch/transfer.h"
+
+#include <fmt/core.h>
+#include <sys/socket.h>
+
+#include <algorithm>
+
+#include "base/clock.h"
+#include "base/error.h"
+#include "base/strings.h"
+#include "crawler/url/host.h"
+#include "crawler/url/url.h"
+
+namespace nuthatch {
+namespace {
+
+constexpr int64_t kLongestRetryAfterSeconds = kSecondsPerDay;
+
+std::string_view DescribeCurlFailure(CURLcode result) {
+  switch (result) {
+    case CURLE_OK:
+      return {};
+    case CURLE_COULDNT_CONNECT:
+      return "could not connect";
+    case CURLE_PEER_FAILED_VERIFICATION:
+      return "the TLS certificate is not trusted (http.tls.ca.file, http.tls.certificates.check)";
+    case CURLE_SSL_CONNECT_ERROR:
+      return "the TLS handshake failed";
+    case CURLE_GOT_NOTHING:
+    case CURLE_PARTIAL_FILE:
+    case CURLE_RECV_ERROR:
+    case CURLE_SEND_ERROR:
+      return "the connection closed early";
+    case CURLE_BAD_CONTENT_ENCODING:
+    case CURLE_WRITE_ERROR:
+      return "the body does not match its Content-Encoding";
+    case CURLE_UNSUPPORTED_PROTOCOL:
+    case CURLE_WEIRD_SERVER_REPLY:
+      return "the reply is not HTTP";
+    default:
+      return curl_easy_strerror(result);
+  }
+}
+
+}  // namespace
+
+template <typename Value>
+void Transfer::Set(CURLoption option, Value value) {
+  if (const CURLcode result = curl_easy_setopt(Handle(), option, value); result != CURLE_OK) {
+    throw Error(fmt::format("libcurl refuses its option {}: {}", curl_easy_option_by_id(option)->name,
+                            curl_easy_strerror(result)));
+  }
+}
+
+Transfer::Transfer(const HttpOptions& options, HttpRequest request, size_t& room)
+    : options_(options),
+      request_(std::move(request)),
+      reader_(request_, room),
+      start_(SteadyMicros()),
+      last_heard_(start_),
+      handle_(curl_easy_init(), curl_easy_cleanup) {
+  for (const std::string& header : options.headers) {
+    headers_.reset(curl_slist_append(headers_.release(), header.c_str()));
+  }
+  Set(CURLOPT_URL, request_.url.c_str());
+  Set(CURLOPT_PATH_AS_IS, 1L);
+  Set(CURLOPT_HTTPHEADER, headers_.get());
+  Set(CURLOPT_ACCEPT_ENCODING, "");
+  Set(CURLOPT_HTTP_VERSION, long{options.http2 ? CURL_HTTP_VERSION_2TLS : CURL_HTTP_VERSION_1_1});
+  Set(CURLOPT_BUFFERSIZE, 64L << 10);
+  Set(CURLOPT_NOSIGNAL, 1L);
+  Set(CURLOPT_ERRORBUFFER, error_text_);
+  Set(CURLOPT_SSL_VERIFYPEER, options.check_certificates ? 1L : 0L);
+  Set(CURLOPT_SSL_VERIFYHOST, options.check_certificates ? 2L : 0L);
+  // With a directory of certificates as well as a bundle, libcurl reads the bundle again for each connection.
+  Set(CURLOPT_CAPATH, static_cast<const char*>(nullptr));
+  if (!options.ca_file.empty()) Set(CURLOPT_CAINFO, options.ca_file.c_str());
+  SetRoute();
+  SetCallbacks();
+}
+
+void Transfer::SetRoute() {
+  Set(CURLOPT_PROXY, options_.proxy.c_str());  // Both override the environment.
+  Set(CURLOPT_NOPROXY, "");
+  Set(CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
+  const std::string_view host = HostOf(request_.url);
+  if (!options_.proxy.empty() || IsAddressLiteral(host)) return;
+  std::vector<std::string> addresses(request_.addresses.size());
+  std::transform(request_.addresses.begin(), request_.addresses.end(), addresses.begin(),
+                 std::mem_fn(&IpAddress::ToString));
+  // The plus lets the entry expire from libcurl's cache.
+  const std::string entry = fmt::format("+{}:{}:{}", host, PortOf(request_.url), Join(addresses, ","));
+  addresses_.reset(curl_slist_append(nullptr, entry.c_str()));
+  Set(CURLOPT_RESOLVE, addresses_.get());
+}
+
+void Transfer::SetCallbacks() {
+  Set(CURLOPT_HEADERFUNCTION, &Receive<&ResponseReader::AddHeaderLine>);
+  Set(CURLOPT_WRITEFUNCTION, &Receive<&ResponseReader::AddBody>);
+  Set(CURLOPT_OPENSOCKETFUNCTION, &OpenSocket);
+  Set(CURLOPT_PREREQFUNCTION, &BeforeSending);
+  for (const CURLoption data :
+       {CURLOPT_HEADERDATA, CURLOPT_WRITEDATA, CURLOPT_OPENSOCKETDATA, CURLOPT_PREREQDATA}) {
+    Set(data, this);
+  }
+}
+
+template <bool (ResponseReader::*kAdd)(std::string_view)>
+size_t Transfer::Receive(char* bytes, size_t, size_t count, void* self) {
+  Transfer& transfer = *static_cast<Transfer*>(self);
+  try {
+    const bool go_on = (transfer.reader_.*kAdd)({bytes, count});
+    transfer.last_heard_ = SteadyMicros();
+    if (go_on) return count;
+  } catch (...) {
+    transfer.error_ = std::current_exception();
+  }
+  return CURL_WRITEFUNC_ERROR;
+}
+
+curl_socket_t Transfer::OpenSocket(void* self, curlsocktype, curl_sockaddr* target) {
+  const Transfer& transfer = *static_cast<Transfer*>(self);
+  const std::vector<IpAddress>& allowed = transfer.request_.addresses;
+  if (transfer.options_.proxy.empty() &&
+      std::find(allowed.begin(), allowed.end(), IpAddress::Of(target->addr)) == allowed.end()) {
+    return CURL_SOCKET_BAD;
+  }
+  return socket(target->family, target->socktype | SOCK_CLOEXEC, target->protocol);
+}
+
+// When a kept-alive connection closes without a reply, libcurl would ask again at once, with no rest.
+int Transfer::BeforeSending(void* self, char*, char*, int, int) {
+  Transfer& transfer = *static_cast<Transfer*>(self);
+  transfer.last_heard_ = SteadyMicros();
+  return ++transfer.sends_ > 1 ? CURL_PREREQFUNC_ABORT : CURL_PREREQFUNC_OK;
+}
+
+std::string_view Transfer::Overdue(int64_t now) const {
+  if (now - last_heard_ > options_.longest_silence)
+    return "the server was silent for too long (http.timeout)";
+  if (now - start_ > options_.deadline) return "the download took too long (http.time.limit)";
+  return {};
+}
+
+HttpResponse Transfer::Finish(CURLcode result) {
+  if (sends_ <= 1) return Abandon(DescribeCurlFailure(result), error_text_);
+  HttpResponse response = Abandon(DescribeCurlFailure(CURLE_GOT_NOTHING));
+  response.ending = HttpResponse::Ending::kStale;
+  return response;
+}
+
+HttpResponse Transfer::Abandon(std::string_view failure, std::string_view detail) {
+  if (error_) std::rethrow_exception(error_);
+  HttpResponse response = reader_.Finish(failure, detail);
+  response.duration = SteadyMicros() - start_;
+  curl_off_t seconds = 0;
+  if (response.status >= 400) curl_easy_getinfo(Handle(), CURLINFO_RETRY_AFTER, &seconds);
+  response.retry_after = std::clamp<int64_t>(seconds, 0, kLongestRetryAfterSeconds) * kMicrosPerSecond;
+  return response;
+}
+
+}  // namespace nuthatch

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <curl/curl.h>
+
+#include <exception>
+#include <memory>
+
+#include "crawler/fetch/fetch_options.h"
+#include "crawler/fetch/response_reader.h"
+
+namespace nuthatch {
+
+// One request as a libcurl easy handle. It never follows a redirect, looks up a name or asks twice.
+class Transfer {
+ public:
+  // `options` and `room` (see ResponseReader) must outlive it.
+  Transfer(const HttpOptions& options, HttpRequest request, size_t& room);
+
+  CURL* Handle() const { return handle_.get(); }
+
+  // Why the transfer has had too long, or empty if it has not.
+  std::string_view Overdue(int64_t now) const;
+
+  // Each throws if the body could not be written to disk.
+  HttpResponse Finish(CURLcode result);
+  HttpResponse Abandon(std::string_view failure, std::string_view detail = {});
+
+ private:
+  using List = std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)>;
+
+  template <typename Value>
+  void Set(CURLoption option, Value value);
+  void SetRoute();
+  void SetCallbacks();
+
+  template <bool (ResponseReader::*kAdd)(std::string_view)>
+  static size_t Receive(char* bytes, size_t, size_t count, void* self);
+  static curl_socket_t OpenSocket(void* self, curlsocktype, curl_sockaddr* target);
+  static int BeforeSending(void* self, char*, char*, int, int);
+
+  const HttpOptions& options_;
+  HttpRequest request_;
+  ResponseReader reader_;
+  int64_t start_;
+  int64_t last_heard_;
+  int sends_ = 0;
+  std::exception_ptr error_;
+  char error_text_[CURL_ERROR_SIZE] = {};
+  List headers_{nullptr, curl_slist_free_all};
+  List addresses_{nullptr, curl_slist_free_all};
+  std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> handle_;
+};
+
+}  // namespace nuthatch
