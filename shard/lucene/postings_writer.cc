@@ -115,7 +115,7 @@ void PostingsWriter::WriteGroup() {
 
 void PostingsWriter::WriteTail() {
   const uint32_t count = term_.doc_freq % kBlockSize;
-  uint32_t codes[kBlockSize];
+  uint32_t codes[kBlockSize] = {};
   int32_t previous = doc_before_block_;
   for (uint32_t i = 0; i < count; ++i) {
     const uint32_t gap = docs_[i] - std::exchange(previous, docs_[i]);
