@@ -16,11 +16,6 @@ constexpr size_t kMaxHeaderLines = 1000;
 // Reading this much of an unwanted body costs less than a new connection.
 constexpr size_t kMaxDrainedBytes = 32 << 10;
 
-std::string AsValidUtf8(std::string_view bytes) {
-  const bool ascii = std::all_of(bytes.begin(), bytes.end(), [](char c) { return (c & 0x80) == 0; });
-  return ascii ? std::string(bytes) : Encoding::Utf8().ToUtf8(bytes);
-}
-
 // The crawler keeps its own notes, such as the score, among a page's headers. A server may not set them.
 bool IsReservedHeader(std::string_view name) {
   return name.starts_with('_') || StartsWithIgnoreCase(name, "nutch.") || StartsWithIgnoreCase(name, "http.");
@@ -51,7 +46,7 @@ bool ResponseReader::AddHeaderLine(std::string_view line) {
     const std::string_view name = Trim(line.substr(0, colon));
     const std::string_view value = Trim(line.substr(colon + 1));
     if (response_.location.empty() && EqualsIgnoreCase(name, "Location")) response_.location = value;
-    response_.headers.Add(AsValidUtf8(name), AsValidUtf8(value));
+    response_.headers.Add(ToValidUtf8(name), ToValidUtf8(value));
   }
   return true;
 }
@@ -112,7 +107,7 @@ HttpResponse ResponseReader::Finish(std::string_view failure, std::string_view d
   const bool needs_no_body =
       has_headers_ && (!response_.IsSuccess() || response_.ending == HttpResponse::Ending::kUnwanted);
   if (!failure.empty() && !stopped_ && !needs_no_body) {
-    response_ = {HttpResponse::Ending::kFailed, std::string(failure), AsValidUtf8(detail)};
+    response_ = {HttpResponse::Ending::kFailed, std::string(failure), ToValidUtf8(detail)};
   }
   if (response_.HasReply() && response_.IsSuccess() && response_.media_type.empty()) SettleType();
 

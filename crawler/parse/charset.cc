@@ -1,7 +1,6 @@
 #include "crawler/parse/charset.h"
 
 #include <unicode/ucsdet.h>
-#include <unicode/ustring.h>
 
 #include <algorithm>
 #include <optional>
@@ -66,12 +65,6 @@ MetaEncodings FindMetaEncodings(std::string_view html) {
     if (found.hinted == nullptr) found.hinted = encoding;
   }
   return found;
-}
-
-bool IsValidUtf8(std::string_view bytes) {
-  UErrorCode status = U_ZERO_ERROR;
-  u_strFromUTF8(nullptr, 0, nullptr, bytes.data(), bytes.size(), &status);
-  return status != U_INVALID_CHAR_FOUND;
 }
 
 // ICU's guess from `sample`, or null if it is unsure.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <unicode/ucnv.h>
+#include <unicode/ustring.h>
 
 #include <algorithm>
 #include <cstring>
@@ -116,6 +117,16 @@ std::string Encoding::ToUtf8(std::string_view bytes) const {
 
 std::string Encoding::FromUtf8(std::string_view text) const {
   return ConvertEncoding("UTF-8", converter, text);
+}
+
+bool IsValidUtf8(std::string_view bytes) {
+  UErrorCode status = U_ZERO_ERROR;
+  u_strFromUTF8(nullptr, 0, nullptr, bytes.data(), bytes.size(), &status);
+  return status != U_INVALID_CHAR_FOUND;
+}
+
+std::string ToValidUtf8(std::string_view bytes) {
+  return IsValidUtf8(bytes) ? std::string(bytes) : Encoding::Utf8().ToUtf8(bytes);
 }
 
 }  // namespace nuthatch

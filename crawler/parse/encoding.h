@@ -23,4 +23,9 @@ struct Encoding {
   std::string FromUtf8(std::string_view text) const;
 };
 
+bool IsValidUtf8(std::string_view bytes);
+
+// Quick if there is nothing to replace.
+std::string ToValidUtf8(std::string_view bytes);
+
 }  // namespace nuthatch

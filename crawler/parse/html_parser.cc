@@ -34,32 +34,6 @@ void WithGumboTree(std::string_view html, const Use& use) {
   use(*gumbo_parse_with_options(&options, html.data(), html.size())->root);
 }
 
-std::optional<std::string_view> AttributeOf(const GumboElement& element, const char* name) {
-  const GumboAttribute* attribute = gumbo_get_attribute(&element.attributes, name);
-  return attribute == nullptr ? std::nullopt : std::optional<std::string_view>(attribute->value);
-}
-
-// True if the element's rel attribute holds any of `types`.
-bool HasRel(const GumboElement& element, std::initializer_list<std::string_view> types) {
-  for (std::string_view rest = AttributeOf(element, "rel").value_or(""); !rest.empty();) {
-    const std::string_view word = rest.substr(0, rest.find_first_of(" \t\n\f,"));
-    if (std::any_of(types.begin(), types.end(), [&](auto type) { return EqualsIgnoreCase(word, type); })) {
-      return true;
-    }
-    rest.remove_prefix(std::min(word.size() + 1, rest.size()));
-  }
-  return false;
-}
-
-bool LinkElementLeadsToPage(const GumboElement& link) {
-  const std::string type = ToLowerAscii(AttributeOf(link, "type").value_or(""));
-  if (!type.empty() && type.find("html") == std::string::npos) return false;
-  return !HasRel(
-      link, {"stylesheet", "icon", "apple-touch-icon", "apple-touch-icon-precomposed",
-             "apple-touch-startup-image", "mask-icon", "image_src", "manifest", "preload", "modulepreload",
-             "preconnect", "dns-prefetch", "pingback", "webmention", "shortlink"});
-}
-
 // The words of `text` on one line, cut at a character's end if there are too many.
 std::string AsPhrase(std::string_view text, size_t max_bytes = kMaxAnchorBytes) {
   size_t length = std::min(text.size(), max_bytes);
@@ -79,7 +53,8 @@ class PageReader {
  public:
   explicit PageReader(size_t html_bytes) { page_.text.reserve(html_bytes); }
 
-  void Read(const GumboNode& root) {
+  void Read(const GumboNode& root, HtmlPiece& piece) {
+    piece_ = &piece;
     struct Step {
       const GumboNode* node;
       size_t next_child;
@@ -94,7 +69,7 @@ class PageReader {
       }
       const GumboNode& child = ChildOf(*step.node, step.next_child++);
       if (child.type == GUMBO_NODE_TEXT || child.type == GUMBO_NODE_WHITESPACE) {
-        AppendWords(child.v.text.text, page_.text);
+        piece.AppendWordsOf(child.v.text.text, page_.text);
       } else if (child.type == GUMBO_NODE_ELEMENT) {
         Enter(child);
         path.push_back({&child, 0});
@@ -115,6 +90,32 @@ class PageReader {
     size_t text_start;
     std::string image_text;
   };
+
+  std::optional<std::string_view> AttributeOf(const GumboElement& element, const char* name) const {
+    const GumboAttribute* attribute = gumbo_get_attribute(&element.attributes, name);
+    return attribute == nullptr ? std::nullopt : std::optional(piece_->ValueOf(attribute->value));
+  }
+
+  // True if the element's rel attribute holds any of `types`.
+  bool HasRel(const GumboElement& element, std::initializer_list<std::string_view> types) const {
+    for (std::string_view rest = AttributeOf(element, "rel").value_or(""); !rest.empty();) {
+      const std::string_view word = rest.substr(0, rest.find_first_of(" \t\n\f,"));
+      if (std::any_of(types.begin(), types.end(), [&](auto type) { return EqualsIgnoreCase(word, type); })) {
+        return true;
+      }
+      rest.remove_prefix(std::min(word.size() + 1, rest.size()));
+    }
+    return false;
+  }
+
+  bool LinkElementLeadsToPage(const GumboElement& link) const {
+    const std::string type = ToLowerAscii(AttributeOf(link, "type").value_or(""));
+    if (!type.empty() && type.find("html") == std::string::npos) return false;
+    return !HasRel(
+        link, {"stylesheet", "icon", "apple-touch-icon", "apple-touch-icon-precomposed",
+               "apple-touch-startup-image", "mask-icon", "image_src", "manifest", "preload", "modulepreload",
+               "preconnect", "dns-prefetch", "pingback", "webmention", "shortlink"});
+  }
 
   void Separate(GumboTag tag) {
     const TagRole role = RoleOf(tag);
@@ -204,6 +205,7 @@ class PageReader {
   }
 
   Page page_;
+  const HtmlPiece* piece_ = nullptr;
   std::optional<OpenAnchor> anchor_;
 };
 
@@ -211,8 +213,8 @@ class PageReader {
 
 Page ParseHtml(std::string_view html) {
   PageReader reader(html.size());
-  SlimHtml(html, [&](std::string_view piece) {
-    WithGumboTree(piece, [&](const GumboNode& root) { reader.Read(root); });
+  SlimHtml(html, [&](HtmlPiece& piece) {
+    WithGumboTree(piece.Markup(), [&](const GumboNode& root) { reader.Read(root, piece); });
   });
   return reader.Finish();
 }

@@ -17,16 +17,15 @@ constexpr size_t kPieceBytes = 256 << 10;
 constexpr int kPieceDepth = 400;
 
 constexpr size_t kMaxAttributeBytes = 16 << 10;
+constexpr size_t kMaxReferenceBytes = 64;
 constexpr size_t kMaxTitleBytes = 4 << 10;
 
 constexpr ByteSet kHtmlSpaceBytes(" \t\n\f\r");
 
 class Slimmer {
  public:
-  Slimmer(std::string_view html, const std::function<void(std::string_view)>& consume)
-      : scanner_(html), consume_(consume) {
-    piece_.reserve(std::min(html.size(), kPieceBytes));
-  }
+  Slimmer(std::string_view html, const std::function<void(HtmlPiece&)>& consume)
+      : scanner_(html), consume_(consume) {}
 
   void Run() {
     for (auto token = scanner_.Next(); token != TagScanner::Token::kEnd; token = scanner_.Next()) {
@@ -34,7 +33,7 @@ class Slimmer {
         AddText(scanner_.text());
         continue;
       }
-      if (piece_.size() > 2 * kPieceBytes) Cut();
+      if (piece_.Size() > 2 * kPieceBytes) Cut();
       const GumboTag tag = gumbo_tagn_enum(scanner_.text().data(), scanner_.text().size());
       if (token == TagScanner::Token::kStartTag) {
         AddStartTag(tag);
@@ -42,44 +41,55 @@ class Slimmer {
         AddEndTag(tag);
       }
     }
+    piece_.Seal();
     consume_(piece_);
   }
 
  private:
   void Cut() {
+    piece_.Seal();
     consume_(piece_);
     const bool in_table = open_[GUMBO_TAG_TABLE] > 0;
     open_ = {};
     depth_ = 0;
-    piece_.clear();
+    piece_.Clear();
     if (!in_table) return;
     // Outside a table the parser would ignore the cells to come, and run their words together.
     for (const GumboTag tag : {GUMBO_TAG_TABLE, GUMBO_TAG_TR, GUMBO_TAG_TD}) Open(tag);
   }
 
-  void AddSpace() {
-    if (!piece_.empty() && !kHtmlSpaceBytes.Has(piece_.back())) piece_ += ' ';
+  void AddSpace() { piece_.AddSpace(); }
+
+  // Gumbo reads the character references, and need not see the rest.
+  void AddText(std::string_view text) {
+    constexpr ByteSet kReferenceBytes = kLetterBytes.With("0123456789#");
+    while (!text.empty() && templates_ == 0) {
+      size_t length = std::min(text.find('&'), text.size());
+      if (length > 0) {
+        AddLiteral(text.substr(0, length));
+      } else {
+        length = 1 + kReferenceBytes.Span(text.substr(1, kMaxReferenceBytes));
+        if (text.substr(length).starts_with(';')) ++length;
+        if (piece_.Size() > 2 * kPieceBytes) Cut();
+        piece_.AddMarkup(text.substr(0, length));
+      }
+      text.remove_prefix(length);
+    }
   }
 
-  // `text` holds `<` only as its first byte.
-  void AddText(std::string_view text) {
+  void AddLiteral(std::string_view text) {
     if (templates_ > 0) return;
     if (const size_t spaces = kHtmlSpaceBytes.Span(text); spaces > 0) {
       AddSpace();
       text.remove_prefix(spaces);
-    } else if (text.starts_with('<')) {
-      piece_ += "&lt;";
-      text.remove_prefix(1);
-    } else if (EndsInOpenReference()) {
-      piece_ += "<!>";  // Keeps "&<b>copy" from becoming "&copy".
     }
-    while (piece_.size() + text.size() > 2 * kPieceBytes && !text.empty()) {
+    while (piece_.Size() + text.size() > 2 * kPieceBytes && !text.empty()) {
       const size_t length = LengthBeforeCut(text);
-      piece_ += text.substr(0, length);
+      piece_.AddText(text.substr(0, length));
       text.remove_prefix(length);
       Cut();
     }
-    piece_ += text;
+    if (!text.empty()) piece_.AddText(text);
   }
 
   // Ends at a space if there is one, and never within a character.
@@ -92,41 +102,34 @@ class Slimmer {
     return length;
   }
 
-  bool EndsInOpenReference() const {
-    constexpr ByteSet kReferenceBytes = kLetterBytes.With("0123456789#");
-    constexpr size_t kLongestReference = 33;
-    const size_t stop = piece_.size() - std::min(piece_.size(), kLongestReference);
-    size_t at = piece_.size();
-    while (at > stop && kReferenceBytes.Has(piece_[at - 1])) --at;
-    return at > 0 && piece_[at - 1] == '&';
-  }
-
   void AddVerbatim(std::string_view text, bool has_references) {
-    const ByteSet special(has_references ? "<" : "<&");
     AddSpace();
-    while (!text.empty()) {
-      if (text[0] == '&' && !has_references) {
-        AddText("&amp;");
-        text.remove_prefix(1);
-        continue;
-      }
-      const size_t length = special.FindIn(text, 1);
-      AddText(text.substr(0, length));
-      text.remove_prefix(length);
-    }
+    has_references ? AddText(text) : AddLiteral(text);
     AddSpace();
   }
 
   void WriteTag(GumboTag tag, std::initializer_list<std::string_view> kept_attributes = {}) {
-    piece_ += '<';
-    piece_ += gumbo_normalized_tagname(tag);
+    piece_.AddMarkup("<");
+    piece_.AddMarkup(gumbo_normalized_tagname(tag));
     for (const std::string_view name : kept_attributes) {
       const TagScanner::Attribute* attribute = scanner_.Find(name);
       if (attribute == nullptr || attribute->source.size() > kMaxAttributeBytes) continue;
-      piece_ += ' ';
-      piece_ += attribute->value.empty() ? attribute->name : attribute->source;
+      piece_.AddMarkup(" ");
+      if (attribute->value.find('&') != std::string_view::npos) {
+        piece_.AddMarkup(attribute->source);
+      } else {
+        piece_.AddMarkup(name);
+        piece_.AddMarkup("=");
+        piece_.AddValue(attribute->value);
+      }
     }
-    piece_ += '>';
+    piece_.AddMarkup(">");
+  }
+
+  void WriteEndTag(GumboTag tag) {
+    piece_.AddMarkup("</");
+    piece_.AddMarkup(gumbo_normalized_tagname(tag));
+    piece_.AddMarkup(">");
   }
 
   void Open(GumboTag tag) {
@@ -147,7 +150,7 @@ class Slimmer {
         return AddSpace();
       case TagRole::kBlock:
       case TagRole::kCell:
-        if (piece_.size() > kPieceBytes || depth_ > kPieceDepth) Cut();
+        if (piece_.Size() > kPieceBytes || depth_ > kPieceDepth) Cut();
         if (tag != GUMBO_TAG_TABLE)
           AddSpace();  // The parser ignores some tags, such as a cell with no table.
         return Open(tag);
@@ -162,8 +165,7 @@ class Slimmer {
       case TagRole::kFrame:
         // As an empty iframe, so that a frameset's other content and a frame's fallback are read too.
         WriteTag(GUMBO_TAG_IFRAME, {"src"});
-        piece_ += "</iframe>";
-        return;
+        return WriteEndTag(GUMBO_TAG_IFRAME);
       case TagRole::kTitle:
         return AddTitle(TakeRawText());
       case TagRole::kCode:
@@ -176,13 +178,15 @@ class Slimmer {
 
   void AddTitle(std::string_view title) {
     if (drawings_ > 0 || templates_ > 0) return;
-    piece_.append("<title>").append(title.substr(0, kMaxTitleBytes)).append("</title>");
+    WriteTag(GUMBO_TAG_TITLE);
+    piece_.AddMarkup(title.substr(0, kMaxTitleBytes));
+    WriteEndTag(GUMBO_TAG_TITLE);
   }
 
   void AddEndTag(GumboTag tag) {
     const TagRole role = RoleOf(tag);
     if (role == TagRole::kAnchor) {
-      piece_ += "</a>";
+      WriteEndTag(tag);
     } else if (role == TagRole::kBlock || role == TagRole::kCell) {
       if (open_[tag] > 0) {
         --open_[tag];
@@ -190,7 +194,7 @@ class Slimmer {
       } else {
         AddSpace();
       }
-      piece_.append("</").append(gumbo_normalized_tagname(tag)).append(">");
+      WriteEndTag(tag);
     } else if (role == TagRole::kSeparator || role == TagRole::kLineBreak) {
       CountContainer(tag, -1);
       AddSpace();
@@ -203,8 +207,8 @@ class Slimmer {
   }
 
   TagScanner scanner_;
-  const std::function<void(std::string_view)>& consume_;
-  std::string piece_;
+  const std::function<void(HtmlPiece&)>& consume_;
+  HtmlPiece piece_;
   std::array<int, GUMBO_TAG_LAST + 1> open_{};  // Start tags in this piece less end tags.
   int depth_ = 0;                               // The sum of open_.
   int drawings_ = 0;                            // Open svg elements, whose titles are not the page's.
@@ -213,7 +217,7 @@ class Slimmer {
 
 }  // namespace
 
-void SlimHtml(std::string_view html, const std::function<void(std::string_view piece)>& consume) {
+void SlimHtml(std::string_view html, const std::function<void(HtmlPiece& piece)>& consume) {
   Slimmer(html, consume).Run();
 }
 

@@ -3,6 +3,8 @@
 #include <functional>
 #include <string_view>
 
+#include "crawler/parse/html_piece.h"
+
 namespace nuthatch {
 
 // Rewrites UTF-8 HTML as far less HTML with the same text, blocks, links and metadata, and hands it to
@@ -12,6 +14,6 @@ namespace nuthatch {
 // and idle attributes never reach it. It is also quadratic in nesting and in attributes, so a piece is
 // bounded in size and depth. An ordinary page makes one piece; a cut forgets which blocks were open, and
 // loses no text.
-void SlimHtml(std::string_view html, const std::function<void(std::string_view piece)>& consume);
+void SlimHtml(std::string_view html, const std::function<void(HtmlPiece& piece)>& consume);
 
 }  // namespace nuthatch

@@ -55,6 +55,14 @@ TEST(ParseHtml, TakesTheFirstTitleOutsideDrawings) {
 
 TEST(ParseHtml, KeepsControlCharactersOutOfText) { EXPECT_EQ(TextOf("a&#27;[2Jb\xFF"), "a [2Jb\uFFFD"); }
 
+TEST(ParseHtml, StandInsForTextCannotBeConfusedWithText) {
+  EXPECT_EQ(TextOf("<p>one<p>\U00040000<p>&#x40000;"), "one\n\U00040000\n\U00040000");
+  EXPECT_THAT(LinksOf(ParseHtml("<a href=x>a</a><a href='\U00040000'>b</a><a href='\xFF'>\xC3</a>\xA9")),
+              ElementsAre("x|a", "\U00040000|b", "\uFFFD|\uFFFD"));
+  EXPECT_TRUE(TextOf(Repeated("&lt;a", 300'000)).ends_with(Repeated("<a", 1000)));
+  EXPECT_EQ(TextOf("<table>before<tr><td>in</td></tr>too</table>"), "before too\nin");
+}
+
 TEST(ParseHtml, FindsEveryKindOfLinkToAPage) {
   const Page page = ParseHtml(R"(
       <link rel=next href=next><link rel="alternate stylesheet" href=css><link rel="shortcut icon" href=ico>
@@ -81,9 +89,11 @@ TEST(ParseHtml, HugeAndDeepPagesReachGumboInSmallPiecesAndLoseNothing) {
        {Repeated("<div>word", kCount), "<table>" + Repeated("<tr><td>word</td></tr>", kCount),
         Repeated("<b>word ", kCount), Repeated("word         ", kCount),
         "<p " + Repeated("a=b ", kCount) + ">" + Repeated("<li>word</li>", kCount)}) {
-    SlimHtml(html, [](std::string_view piece) {
-      EXPECT_LT(piece.size(), 800'000);
-      EXPECT_EQ(piece.find(Repeated("<div>word ", 500)), std::string_view::npos);
+    SlimHtml(html, [](const HtmlPiece& piece) {
+      EXPECT_LT(piece.Size(), 800'000);
+      if (piece.Markup().starts_with("<div>")) {
+        EXPECT_LT(std::count(piece.Markup().begin(), piece.Markup().end(), '<'), 500);
+      }
     });
     std::string text = TextOf(html) + " ";
     std::replace(text.begin(), text.end(), '\n', ' ');
