@@ -23,6 +23,7 @@ TUNING = {
     "fetcher.threads.fetch": 16,
     "fetcher.threads.per.queue": 8,
     "fetcher.max.exceptions.per.queue": -1,
+    "fetcher.queue.depth.multiplier": 1000,
     "fetcher.parse": "true",
     # The same pages and links as ours.
     "http.content.limit": -1,

@@ -40,4 +40,5 @@ def crawl_with_nutch(folder: Path, seeds: list[str], home: Path | None) -> Cost:
         raise SystemExit(f"bench: Nutch's crawl does not end; see {folder}/nutch.log")
     cost += nutch.run("invertlinks", "linkdb", "-dir", "segments", "-noFilter", "-noNormalize")
     cost += nutch.run("dedup", "crawldb")
-    return cost + nutch.run("index", "crawldb", "-linkdb", "linkdb", "-dir", "segments")
+    one_writer = defines({"mapreduce.job.reduces": 1})  # indexer-dummy fails with two.
+    return cost + nutch.run("index", *one_writer, "crawldb", "-linkdb", "linkdb", "-dir", "segments")

@@ -195,7 +195,7 @@ def test_a_damaged_file(refusal, tmp_path, file, command, damage):
 
 
 def test_one_flipped_bit_in_a_crawldb_of_ours(nutch, refusal, tmp_path):
-    nutch("dedup", "crawldb")
+    nutch("inject", "crawldb", "seeds")
     data = bytearray((tmp_path / CRAWLDB_DATA).read_bytes())
     data[-20] ^= 1
     (tmp_path / CRAWLDB_DATA).write_bytes(data)
