@@ -4,6 +4,7 @@
 #include "crawler/fetch/rest_log.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 
@@ -23,7 +24,7 @@ std::string RestLine(std::string_view host, int64_t rest, bool in_flight) {
 
 std::map<std::string, int64_t> ReadRests(const std::string& path) {
   std::map<std::string, int64_t> rests;
-  if (!Exists(path)) return rests;
+  if (access(path.c_str(), R_OK) != 0) return rests;  // What lies beside a segment may not be ours to read.
   std::string text = ReadFile(path);
   text.resize(text.rfind('\n') + 1);  // A crash may have torn the last line.
   const int64_t now = NowMillis();
@@ -45,7 +46,6 @@ std::map<std::string, int64_t> RestLog::ReadAround(const std::string& segment) {
   const std::string directory = JoinPath(segment, "..");
   std::map<std::string, int64_t> longest;
   for (const std::string& name : ListDirectory(directory)) {
-    if (!IsDirectory(JoinPath(directory, name))) continue;
     for (const auto& [host, rest] : ReadRests(JoinPath(JoinPath(directory, name), kRestLogName))) {
       longest[host] = std::max(longest[host], rest);
     }

@@ -88,8 +88,11 @@ void Transfer::SetRoute() {
   std::vector<std::string> addresses(request_.addresses.size());
   std::transform(request_.addresses.begin(), request_.addresses.end(), addresses.begin(),
                  std::mem_fn(&IpAddress::ToString));
-  // The plus lets the entry expire from libcurl's cache.
-  const std::string entry = fmt::format("+{}:{}:{}", host, PortOf(request_.url), Join(addresses, ","));
+  // A cache of its own: libcurl walks the whole of a shared one after each transfer.
+  name_cache_.reset(curl_share_init());
+  curl_share_setopt(name_cache_.get(), CURLSHOPT_SHARE, CURL_LOCK_DATA_DNS);
+  Set(CURLOPT_SHARE, name_cache_.get());
+  const std::string entry = fmt::format("{}:{}:{}", host, PortOf(request_.url), Join(addresses, ","));
   addresses_.reset(curl_slist_append(nullptr, entry.c_str()));
   Set(CURLOPT_RESOLVE, addresses_.get());
 }

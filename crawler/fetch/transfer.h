@@ -48,6 +48,7 @@ class Transfer {
   char error_text_[CURL_ERROR_SIZE] = {};
   List headers_{nullptr, curl_slist_free_all};
   List addresses_{nullptr, curl_slist_free_all};
+  std::unique_ptr<CURLSH, decltype(&curl_share_cleanup)> name_cache_{nullptr, curl_share_cleanup};
   std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> handle_;
 };
 

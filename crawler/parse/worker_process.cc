@@ -46,6 +46,8 @@ void WorkerProcess::Start() {
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) ThrowSystemError("start", "a parser");
   socket_ = Descriptor(ends[0]);
   const Descriptor child_end(ends[1]);
+  constexpr int kSocketBytes = 1 << 20;  // Most pages then cross without a wait on either side.
+  for (const int end : ends) setsockopt(end, SOL_SOCKET, SO_SNDBUF, &kSocketBytes, sizeof kSocketBytes);
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
