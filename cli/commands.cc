@@ -10,6 +10,7 @@ std::vector<Command> AllCommands() {
       FetchCommand(), ParseCommand(), ParserWorkerCommand(), RobotsParserCommand(),
 
       // Indexing.
+      IndexCommand(), ShardsCommand(),
 
       // Searching.
 

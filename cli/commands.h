@@ -30,6 +30,8 @@ Command ParserWorkerCommand();
 Command RobotsParserCommand();
 
 // Indexing.
+Command IndexCommand();
+Command ShardsCommand();
 
 // Searching.
 Command SearchCommand();

@@ -3,6 +3,9 @@
 
 #include "shard/ledger.h"
 
+#include <algorithm>
+#include <cfloat>
+
 #include "base/directory.h"
 #include "base/file.h"
 
@@ -12,6 +15,10 @@ namespace {
 constexpr FileFormat kLedgerFormat{"", "NuthatchLedger", 0, true};
 
 }  // namespace
+
+float LinkScoreOf(double score) {
+  return score > 0 ? static_cast<float>(std::min<double>(score, FLT_MAX)) : 0;
+}
 
 std::string Ledger::FileName(uint64_t commit) { return "ledger_" + Base36(commit); }
 

@@ -19,6 +19,9 @@ enum class DocState : uint8_t {
   kCrawlDuplicate,  // The crawldb says so.
 };
 
+// A score as a ledger keeps it: finite and not negative.
+float LinkScoreOf(double score);
+
 struct SegmentLedger {
   std::span<const float> link_scores;
   std::span<const DocState> states;

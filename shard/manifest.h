@@ -17,6 +17,9 @@ namespace nuthatch::shard {
 
 inline constexpr std::string_view kManifestFile = "manifest.json";
 
+// The analyzer of an index whose terms another program made.
+inline constexpr int kForeignAnalyzer = 0;
+
 struct ShardEntry {
   std::string name;     // Its directory within the index.
   uint64_t commit = 0;  // The N of its segments_N.
@@ -28,8 +31,7 @@ struct ShardEntry {
 
 struct Manifest {
   uint64_t generation = 0;
-  // The kAnalyzerVersion that made the terms; 0 if another program made them.
-  int analyzer = 0;
+  int analyzer = kForeignAnalyzer;  // Or the kAnalyzerVersion that made the terms.
   Schema schema;
   std::vector<ShardEntry> shards;
 

@@ -72,6 +72,11 @@ std::optional<DataInput> SegmentReader::OpenSideFile(const FileFormat& format) c
   return std::nullopt;
 }
 
+void SegmentReader::VerifyChecksums() const {
+  files_.VerifyChecksums();
+  for (const auto& [path, mapping] : side_files_) VerifyChecksum({mapping->Bytes(), path.c_str()});
+}
+
 std::unique_ptr<IndexOutput> CreateSideFile(const std::string& side_directory, const SegmentInfo& segment,
                                             const FileFormat& format) {
   return std::make_unique<IndexOutput>(JoinPath(side_directory, SideFileName(segment, format)), format,

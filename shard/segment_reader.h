@@ -60,6 +60,9 @@ class SegmentReader {
   // another version than `format`: accelerators can be rebuilt, and a search must do without them.
   std::optional<DataInput> OpenSideFile(const FileFormat& format) const;
 
+  // Reads every byte of the segment and its side files, and throws CorruptError at a damaged file.
+  void VerifyChecksums() const;
+
  private:
   friend class ShardReader;
 

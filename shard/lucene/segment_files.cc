@@ -52,6 +52,16 @@ SegmentInfo ReadSegmentInfo(const std::string& directory, const std::string& nam
   return info;
 }
 
+SegmentId ReadSegmentId(const std::string& directory, const std::string& name) {
+  const std::string path = JoinPath(directory, SegmentFileName(name, kSegmentInfoFormat, ""));
+  const std::string bytes = ReadFile(path);
+  DataInput input(bytes, path.c_str());
+  CheckCodec(input, kSegmentInfoFormat);
+  SegmentId id;
+  std::memcpy(id.data(), input.Take(id.size()), id.size());
+  return id;
+}
+
 SegmentFiles::SegmentFiles(const std::string& directory, SegmentInfo info)
     : directory_(directory), info_(std::move(info)) {
   for (const std::string& name : info_.files) {

@@ -34,6 +34,9 @@ struct SegmentInfo {
 
 SegmentInfo ReadSegmentInfo(const std::string& directory, const std::string& name, const SegmentId& id);
 
+// The id of a segment that no commit lists yet.
+SegmentId ReadSegmentId(const std::string& directory, const std::string& name);
+
 // The files of one segment, compound or not. All are mapped at once, so they stay readable after a later
 // generation deletes them. Thread-safe. Inputs are valid while this object lives.
 class SegmentFiles {

@@ -1,0 +1,110 @@
+#include <fmt/core.h>
+
+#include "base/directory.h"
+#include "base/error.h"
+#include "base/progress.h"
+#include "base/strings.h"
+#include "cli/commands.h"
+#include "cli/indexing.h"
+#include "mapreduce/embedded_runner.h"
+#include "segment/layout.h"
+
+namespace nuthatch {
+namespace {
+
+constexpr std::string_view kIndexUsage =
+    "nutch index (CRAWLDB | -nocrawldb) (SEGMENT... | -dir SEGMENTS_DIR) [-linkdb LINKDB] [-out INDEX]\n"
+    "            [-deleteGone] [-filter] [-normalize] [-addBinaryContent [-base64]] [OPTION...]\n"
+    "       nutch index -jsonl FILE... -out INDEX [(-text | -keyword | -number | -date) FIELD,...] "
+    "[OPTION...]\n"
+    "       nutch index -lucene OLD_INDEX... -out INDEX [OPTION...]\n"
+    "Options: -shards N, -optimize, -classic DIR";
+
+shard::Schema TakeDeclaredFields(Arguments& arguments) {
+  using shard::FieldKind;
+  shard::Schema declared;
+  for (const FieldKind kind : {FieldKind::kText, FieldKind::kKeyword, FieldKind::kNumber, FieldKind::kDate}) {
+    for (const std::string& list : arguments.Values(KindName(kind))) {
+      for (const std::string_view field : Split(list, ',')) {
+        if (declared.emplace(field, kind).first->second == kind) continue;
+        throw UsageError(fmt::format("field \"{}\" is given two kinds", field));
+      }
+    }
+  }
+  return declared;
+}
+
+indexer::CrawlSource TakeCrawlSource(Arguments& arguments) {
+  indexer::CrawlSource source{.linkdb = arguments.Value("linkdb"),
+                              .filter = arguments.Flag("filter"),
+                              .normalize = arguments.Flag("normalize"),
+                              .add_binary_content = arguments.Flag("addBinaryContent"),
+                              .base64 = arguments.Flag("base64")};
+  arguments.Flag("deleteGone");  // Gone pages are always deleted.
+  if (arguments.Flag("noCommit")) Warn("-noCommit has no effect: every run publishes its changes");
+  if (arguments.Value("params")) Warn("-params has no effect: it is for Nutch's index writers");
+  const std::vector<std::string> directories = arguments.Values("dir");
+
+  std::vector<std::string_view> required;
+  const bool has_crawldb = !arguments.Flag("nocrawldb");
+  if (has_crawldb) required.emplace_back("CRAWLDB");
+  if (directories.empty()) required.emplace_back("SEGMENT");
+  source.segments = arguments.Rest(required, Arguments::kAnyNumber);
+  if (has_crawldb) {
+    source.crawldb = source.segments.front();
+    source.segments.erase(source.segments.begin());
+  }
+  for (const std::string& directory : directories) {
+    for (std::string& segment : ListSegments(directory)) source.segments.push_back(std::move(segment));
+  }
+  return source;
+}
+
+// The values of a flag and the words that remain, so that a shell pattern may follow the flag.
+std::vector<std::string> WithRest(std::vector<std::string> paths, Arguments& arguments) {
+  for (std::string& path : arguments.Rest({}, Arguments::kAnyNumber)) paths.push_back(std::move(path));
+  return paths;
+}
+
+int RunIndex(Arguments& arguments, Config& config) {
+  const std::optional<std::string> out = arguments.Value("out");
+  indexer::IndexSettings settings = AcceleratedIndexSettings(config, out.value_or(""));
+  settings.shards = arguments.Int("shards", 1, indexer::kMaxShards);
+  settings.optimize = arguments.Flag("optimize");
+  const std::optional<std::string> classic = arguments.Value("classic");
+  const auto check_targets = [&] {
+    if (settings.directory.empty()) throw UsageError("-out INDEX is missing");
+    if (classic) indexer::CheckClassicTarget(settings.directory, *classic);
+  };
+
+  indexer::IndexReport report;
+  if (const std::vector<std::string> files = arguments.Values("jsonl"); !files.empty()) {
+    const shard::Schema declared = TakeDeclaredFields(arguments);
+    check_targets();
+    report = indexer::IndexRecords(WithRest(files, arguments), declared, settings);
+  } else if (const std::vector<std::string> old = arguments.Values("lucene"); !old.empty()) {
+    if (classic) throw UsageError("-classic does not go with -lucene, whose input is in that form already");
+    check_targets();
+    report = indexer::SealOldIndexes(WithRest(old, arguments), settings);
+  } else {
+    const indexer::CrawlSource source = TakeCrawlSource(arguments);
+    if (!out && source.crawldb) settings.directory = JoinPath(ParentPath(*source.crawldb), "index");
+    check_targets();
+    EmbeddedRunner runner(config);
+    report = indexer::IndexCrawl(source, settings, config, runner);
+  }
+  LogIndexReport(report);
+  if (classic) indexer::SaveClassic(settings.directory, *classic);
+  if (report.bad_lines > 0) {
+    throw Error(fmt::format("{} of the lines could not be indexed; the others were", report.bad_lines));
+  }
+  return 0;
+}
+
+}  // namespace
+
+Command IndexCommand() {
+  return {"index", "index a crawl, JSON Lines records or an old Lucene index", kIndexUsage, RunIndex};
+}
+
+}  // namespace nuthatch

@@ -1,0 +1,45 @@
+#include "indexer/indexer.h"
+
+#include <fmt/core.h>
+
+#include "base/config.h"
+#include "base/strings.h"
+#include "mapreduce/embedded_runner.h"
+#include "shard/analysis/stem_table.h"
+
+namespace nuthatch::indexer {
+namespace {
+
+std::string Counted(uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", WithCommas(count), noun, count == 1 ? "" : "s");
+}
+
+}  // namespace
+
+IndexSettings::IndexSettings(const Config& config, std::string index_directory)
+    : directory(std::move(index_directory)),
+      threads(EmbeddedRunner::Options::From(config).threads),
+      batch_bytes(config.Double("index.batch.mb", 32, 0.001, 256) * (1 << 20)),
+      merge_factor(config.Int("index.merge.factor", 10, 2, 100)),
+      stem_languages(config.String("index.stem.languages", shard::kDefaultStemLanguages)) {
+  // An unknown language is refused before the work, not after it.
+  const shard::StemTableBuilder check(stem_languages);
+}
+
+std::vector<std::string> IndexReport::Describe() const {
+  std::vector<std::string> lines;
+  std::vector<std::string> parts;
+  for (const auto& [name, kind] : new_fields) parts.push_back(fmt::format("{} ({})", name, KindName(kind)));
+  if (!parts.empty()) lines.push_back("New fields: " + Join(parts, ", "));
+  parts.clear();
+  for (const auto& [reason, count] : left_out) parts.push_back(WithCommas(count) + " " + reason);
+  if (!parts.empty()) lines.push_back("Not indexed: " + Join(parts, ", "));
+  lines.push_back(fmt::format("Indexed {}; {} unchanged, {} removed", Counted(indexed, "document"),
+                              WithCommas(unchanged), WithCommas(removed)));
+  lines.push_back(fmt::format("Generation {} of the index has {} in {}{}", generation,
+                              Counted(documents, "document"), Counted(shards, "shard"),
+                              duplicates == 0 ? "" : ", and hides " + Counted(duplicates, "duplicate")));
+  return lines;
+}
+
+}  // namespace nuthatch::indexer

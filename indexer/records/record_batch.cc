@@ -1,0 +1,78 @@
+#include "indexer/records/record_batch.h"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/strings.h"
+#include "indexer/records/record_fields.h"
+
+namespace nuthatch::indexer {
+namespace {
+
+// Less than this is not worth a thread and a segment of its own.
+constexpr uint64_t kLeastSharedBytes = 1 << 20;
+// Keeps a batch of tiny records from taking many times the memory of its text.
+constexpr size_t kBatchBytesPerLine = 128;
+
+}  // namespace
+
+void RecordBatch::Parse(const shard::Schema& known) {
+  JsonRecordParser parser;
+  records.reserve(lines.size());
+  for (; !lines.empty(); lines.pop_front()) {
+    const Line& line = lines.front();
+    try {
+      JsonRecord values = parser.Parse(line.text);
+      const bool deleted = TidyRecord(values);
+      GuessKinds(values, known, guessed);
+      records.push_back({line.place, std::move(values), deleted});
+    } catch (const DecodeError& error) {
+      bad_lines.push_back({line.place, error.what()});
+    }
+  }
+}
+
+BatchReader::BatchReader(const std::vector<std::string>& files, size_t threads, size_t max_batch_bytes)
+    : files_(files), threads_(threads), batch_bytes_(max_batch_bytes) {
+  bool size_known = true;
+  for (const std::string& file : files) {
+    struct stat status {};
+    if (file != "-" && stat(file.c_str(), &status) != 0) ThrowSystemError("open", file);
+    size_known &= S_ISREG(status.st_mode);
+    total_bytes_ += status.st_size;
+  }
+  if (!size_known) total_bytes_ = 0;
+  if (total_bytes_ == 0) return;
+  const uint64_t waves = total_bytes_ / (threads * max_batch_bytes) + 1;
+  batch_bytes_ =
+      std::min<uint64_t>(max_batch_bytes, std::max(total_bytes_ / (waves * threads) + 2, kLeastSharedBytes));
+}
+
+bool BatchReader::NextLine(std::string_view& line) {
+  for (; file_ < files_.size(); ++file_, reader_.reset()) {
+    if (!reader_) reader_.emplace(files_[file_]);
+    if (reader_->Next(line)) return true;
+  }
+  return false;
+}
+
+std::vector<RecordBatch> BatchReader::NextWave(uint64_t& bytes) {
+  std::vector<RecordBatch> wave;
+  while (wave.size() < threads_) {
+    RecordBatch batch;
+    size_t size = 0;
+    for (std::string_view line; size < batch_bytes_ && NextLine(line);) {
+      bytes += line.size() + 1;
+      if (Trim(line).empty()) continue;
+      size += std::max(line.size() + 1, kBatchBytesPerLine);
+      batch.lines.push_back({{file_, reader_->LineNumber()}, std::string(line)});
+    }
+    if (batch.lines.empty()) break;
+    wave.push_back(std::move(batch));
+  }
+  return wave;
+}
+
+}  // namespace nuthatch::indexer
