@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <ctime>
+
+#include "base/clock.h"
 #include "base/directory.h"
 #include "base/error.h"
 
@@ -37,6 +40,18 @@ std::vector<std::string> ListSegments(const std::string& directory) {
     if (!name.starts_with('.') && !name.starts_with('_') && IsDirectory(path)) segments.push_back(path);
   }
   return segments;
+}
+
+std::string NextSegmentPath(const std::string& directory) {
+  constexpr const char* kFormat = "%Y%m%d%H%M%S";
+  std::string name = FormatLocalTime(NowMillis(), kFormat);
+  for (const std::string& taken : ListDirectory(directory)) {
+    std::tm time{};
+    if (taken >= name && taken.size() == name.size() && strptime(taken.c_str(), kFormat, &time) != nullptr) {
+      name = FormatUtcTime((timegm(&time) + 1) * 1000, kFormat);
+    }
+  }
+  return JoinPath(directory, name);
 }
 
 }  // namespace nuthatch

@@ -32,4 +32,7 @@ bool IsParsed(const std::string& segment);
 // The path of each segment in `directory`, oldest first.
 std::vector<std::string> ListSegments(const std::string& directory);
 
+// A path for a new segment in `directory`, named by the local time, or later if that is needed to sort last.
+std::string NextSegmentPath(const std::string& directory);
+
 }  // namespace nuthatch

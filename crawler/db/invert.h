@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace nuthatch {
+
+class Config;
+class JobRunner;
+
+struct InvertOptions {
+  bool force = false;
+  bool normalize = true;
+  bool filter = true;
+};
+
+// Adds the segments' links to a linkdb, which may be new. Segments that are not parsed are passed over with a
+// warning; it throws if that leaves none. Returns how many URLs have inlinks.
+int64_t InvertLinks(const std::string& linkdb, const std::vector<std::string>& segments,
+                    const InvertOptions& options, const Config& config, JobRunner& runner);
+
+// The names of the segments that InvertLinks has added to a linkdb, sorted.
+std::vector<std::string> InvertedSegments(const std::string& linkdb);
+
+}  // namespace nuthatch

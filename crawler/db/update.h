@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace nuthatch {
+
+class Config;
+class JobRunner;
+
+struct UpdateOptions {
+  bool force = false;
+  bool normalize = false;
+  bool filter = false;
+  bool additions = true;
+};
+
+struct UpdateReport {
+  int64_t total = 0;
+  int64_t attempted = 0;  // URLs that the segments had tried to fetch.
+  int64_t added = 0;
+};
+
+// Merges what the segments fetched and found into a crawldb, which may be new. Segments that are not fetched
+// are passed over with a warning; it throws if that leaves none.
+UpdateReport UpdateCrawlDb(const std::string& crawldb, const std::vector<std::string>& segments,
+                           const UpdateOptions& options, const Config& config, JobRunner& runner);
+
+}  // namespace nuthatch
