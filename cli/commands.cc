@@ -13,6 +13,7 @@ std::vector<Command> AllCommands() {
       IndexCommand(), ShardsCommand(),
 
       // Searching.
+      SearchCommand(),
 
       // Looking inside a crawl.
   };

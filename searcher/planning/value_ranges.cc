@@ -45,7 +45,12 @@ std::optional<ValueSpan> DateSpan(std::string_view text) {
     text.remove_prefix(digits);
   }
   const std::optional<int64_t> first = MillisOf(parts, /*carry=*/false);
-  if (count == 0 || !text.empty() || !first) return std::nullopt;
+  if (count == 0 || !first) return std::nullopt;
+  if (count == parts.size() && text.size() == 4 && text[0] == '.' && IsAsciiDigit(text[1])) {
+    const std::optional<int64_t> millis = ParseInt(text.substr(1));
+    if (millis) return ValueSpan{*first + *millis, *first + *millis};
+  }
+  if (!text.empty()) return std::nullopt;
   ++parts[count - 1];
   return ValueSpan{*first, *MillisOf(parts, /*carry=*/true) - 1};
 }

@@ -41,6 +41,7 @@ TEST(DateRanges, StandForWholePeriods) {
   EXPECT_EQ(DateBounds("2024-01..2024-02"), Bounds(kNewYear2024, kNewYear2024 + 60 * kDay - 1));
   EXPECT_EQ(DateBounds("20240102"), Bounds(kNewYear2024 + kDay, kNewYear2024 + 2 * kDay - 1));
   EXPECT_EQ(DateBounds("2024-01-01T00:00:05Z"), Bounds(kNewYear2024 + 5000, kNewYear2024 + 5999));
+  EXPECT_EQ(DateBounds("2024-01-01T00:00:05.250Z"), Bounds(kNewYear2024 + 5250, kNewYear2024 + 5250));
   EXPECT_EQ(DateBounds(">2023"), Bounds(kNewYear2024, INT64_MAX));
   EXPECT_EQ(DateBounds("<=2023-12"), Bounds(INT64_MIN, kNewYear2024 - 1));
 }
