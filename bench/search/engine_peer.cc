@@ -20,15 +20,12 @@
 namespace nuthatch::searcher {
 namespace {
 
-std::vector<SegmentSource> SourcesOf(const shard::IndexReader& index) {
-  std::vector<SegmentSource> sources;
+std::vector<const shard::SegmentReader*> SegmentsIn(const shard::IndexReader& index) {
+  std::vector<const shard::SegmentReader*> segments;
   for (const auto& part : index.shards()) {
-    for (const auto& segment : part->segments()) {
-      sources.push_back(
-          {.reader = segment.get(), .accelerator_directory = shard::SideDirectory(part->directory())});
-    }
+    for (const auto& segment : part->segments()) segments.push_back(segment.get());
   }
-  return sources;
+  return segments;
 }
 
 // Reads the four forms that the corpus builder writes: `a`, `+a +b`, `a b` and `"a b"`.
@@ -75,15 +72,16 @@ void AnswerPasses(const Engine& engine, const std::string& query_file) {
 int RunPeer(const std::vector<std::string>& args) {
   if (args.size() == 2 && args[0] == "accelerate") {
     const shard::IndexReader index(args[1]);
-    for (const SegmentSource& source : SourcesOf(index)) {
-      CreateDirectories(source.accelerator_directory);
-      BuildAccelerators(*source.reader, source.accelerator_directory);
+    for (const auto& part : index.shards()) {
+      const std::string side = shard::SideDirectory(part->directory());
+      CreateDirectories(side);
+      for (const auto& segment : part->segments()) BuildAccelerators(*segment, side);
     }
     return 0;
   }
   if (args.size() == 3 && args[0] == "search") {
     const shard::IndexReader index(args[1]);
-    AnswerPasses(Engine(SourcesOf(index)), args[2]);
+    AnswerPasses(Engine(SegmentsIn(index)), args[2]);
     return 0;
   }
   fmt::print(stderr, "Usage: engine_peer (accelerate INDEX | search INDEX QUERIES)\n");

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "searcher/engine/engine.h"
+#include "shard/segment_reader.h"
+
+namespace nuthatch::searcher {
+
+// What orders hits before any tie is broken. Greater is better.
+struct Merit {
+  float score = 0;                  // 0 when sorting by value.
+  std::optional<int64_t> value;  // Inverted when ascending.
+
+  auto operator<=>(const Merit&) const = default;
+};
+
+struct SegmentHit {
+  Merit merit;
+  uint32_t doc = 0;
+  float score = 0;
+};
+
+// The best hits of one segment, which may come in any order. Compares keywords by their ordinals.
+class SegmentHits {
+ public:
+  // Hits that score less than `floor` have already lost to other segments.
+  SegmentHits(const shard::SegmentReader& segment, const SearchRequest& request, float floor);
+
+  // The least score that can still win. Always 0 when sorting by value.
+  float floor() const { return floor_; }
+
+  // False if the document loses even with that score.
+  bool MayWin(uint32_t doc, float score) const { return !is_full_ || Precedes(HitOf(doc, score), last_); }
+
+  void Add(uint32_t doc, float score);
+
+  // Best first. Call once.
+  std::vector<SegmentHit> Finish();
+
+ private:
+  SegmentHit HitOf(uint32_t doc, float score) const;
+  bool Precedes(const SegmentHit& a, const SegmentHit& b) const;
+  void Trim(bool sorted);
+
+  const SearchRequest& request_;
+  size_t wanted_;
+  const shard::NumericColumn* values_ = nullptr;
+  const shard::KeywordColumn* ties_ = nullptr;
+  const shard::KeywordColumn* keys_ = nullptr;
+  std::vector<SegmentHit> hits_;
+  size_t trim_size_;
+  float floor_;
+  bool is_full_ = false;
+  SegmentHit last_;
+};
+
+// The best hits of the segments so far. Compares keywords as text.
+class MergedHits {
+ public:
+  explicit MergedHits(const SearchRequest& request) : request_(request) {}
+
+  // Segments come in order.
+  void Add(int32_t number, const shard::SegmentReader& segment, const std::vector<SegmentHit>& hits);
+
+  bool is_full() const;
+  // As SegmentHits::floor.
+  float floor() const { return is_full() && !hits_.empty() ? hits_.back().hit.merit.score : 0; }
+
+  // Those from the request's offset on.
+  std::vector<ScoredDoc> Page() const;
+
+ private:
+  struct Entry {
+    SegmentHit hit;
+    int32_t number;
+    const shard::SegmentReader* segment;
+  };
+
+  const SearchRequest& request_;
+  std::vector<Entry> hits_;
+};
+
+}  // namespace nuthatch::searcher
