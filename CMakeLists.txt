@@ -9,9 +9,7 @@ include(cmake/toolchain.cmake)
 include(cmake/folders.cmake)
 
 foreach(folder base segment mapreduce crawler shard indexer searcher cli)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()
 
 if(NUTHATCH_TESTS)

@@ -1,10 +1,4 @@
-set(uses base)
-foreach(folder segment mapreduce crawler shard indexer searcher)
-  if(TARGET nuthatch_${folder})
-    list(APPEND uses ${folder})
-  endif()
-endforeach()
-nuthatch_folder(cli USES ${uses})
+nuthatch_folder(cli USES base segment mapreduce crawler shard indexer searcher)
 
 add_executable(nutch main.cc)
 target_link_libraries(nutch PRIVATE nuthatch_cli)

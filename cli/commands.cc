@@ -3,20 +3,10 @@
 namespace nuthatch {
 
 std::vector<Command> AllCommands() {
-  return {
-      // The crawl cycle.
-
-      // Fetching and parsing.
-      FetchCommand(), ParseCommand(), ParserWorkerCommand(), RobotsParserCommand(),
-
-      // Indexing.
-      IndexCommand(), ShardsCommand(),
-
-      // Searching.
-      SearchCommand(),
-
-      // Looking inside a crawl.
-  };
+  return {CrawlCommand(),      SearchCommand(), InjectCommand(),       GenerateCommand(),
+          FetchCommand(),      ParseCommand(),  UpdateDbCommand(),     InvertLinksCommand(),
+          DedupCommand(),      IndexCommand(),  ReadDbCommand(),       ReadSegCommand(),
+          ReadLinkDbCommand(), ShardsCommand(), RobotsParserCommand(), ParserWorkerCommand()};
 }
 
 }  // namespace nuthatch

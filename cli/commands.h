@@ -21,21 +21,21 @@ struct Command {
 // In the order that `nutch help` lists them.
 std::vector<Command> AllCommands();
 
-// The crawl cycle.
-
-// Fetching and parsing.
+Command CrawlCommand();
+Command SearchCommand();
+Command InjectCommand();
+Command GenerateCommand();
 Command FetchCommand();
 Command ParseCommand();
-Command ParserWorkerCommand();
-Command RobotsParserCommand();
-
-// Indexing.
+Command UpdateDbCommand();
+Command InvertLinksCommand();
+Command DedupCommand();
 Command IndexCommand();
+Command ReadDbCommand();
+Command ReadSegCommand();
+Command ReadLinkDbCommand();
 Command ShardsCommand();
-
-// Searching.
-Command SearchCommand();
-
-// Looking inside a crawl.
+Command RobotsParserCommand();
+Command ParserWorkerCommand();
 
 }  // namespace nuthatch

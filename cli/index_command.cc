@@ -6,8 +6,8 @@
 #include "base/strings.h"
 #include "cli/commands.h"
 #include "cli/indexing.h"
+#include "cli/segment_arguments.h"
 #include "mapreduce/embedded_runner.h"
-#include "segment/layout.h"
 
 namespace nuthatch {
 namespace {
@@ -43,20 +43,10 @@ indexer::CrawlSource TakeCrawlSource(Arguments& arguments) {
   arguments.Flag("deleteGone");  // Gone pages are always deleted.
   if (arguments.Flag("noCommit")) Warn("-noCommit has no effect: every run publishes its changes");
   if (arguments.Value("params")) Warn("-params has no effect: it is for Nutch's index writers");
-  const std::vector<std::string> directories = arguments.Values("dir");
-
-  std::vector<std::string_view> required;
   const bool has_crawldb = !arguments.Flag("nocrawldb");
-  if (has_crawldb) required.emplace_back("CRAWLDB");
-  if (directories.empty()) required.emplace_back("SEGMENT");
-  source.segments = arguments.Rest(required, Arguments::kAnyNumber);
-  if (has_crawldb) {
-    source.crawldb = source.segments.front();
-    source.segments.erase(source.segments.begin());
-  }
-  for (const std::string& directory : directories) {
-    for (std::string& segment : ListSegments(directory)) source.segments.push_back(std::move(segment));
-  }
+  TargetAndSegments taken = TakeTargetAndSegments(arguments, has_crawldb ? "CRAWLDB" : "");
+  if (has_crawldb) source.crawldb = std::move(taken.target);
+  source.segments = std::move(taken.segments);
   return source;
 }
 
@@ -93,7 +83,7 @@ int RunIndex(Arguments& arguments, Config& config) {
     EmbeddedRunner runner(config);
     report = indexer::IndexCrawl(source, settings, config, runner);
   }
-  LogIndexReport(report);
+  fmt::print("{}\n", Join(report.Describe(), "\n"));
   if (classic) indexer::SaveClassic(settings.directory, *classic);
   if (report.bad_lines > 0) {
     throw Error(fmt::format("{} of the lines could not be indexed; the others were", report.bad_lines));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "base/error.h"
 #include "base/progress.h"
 #include "base/strings.h"
 #include "indexer/clucene/old_index.h"

@@ -6,34 +6,11 @@
 #include <iterator>
 #include <map>
 
-#include "searcher/snippets/highlighter.h"
-#include "shard/analysis/utf8.h"
+#include "base/quoting.h"
+#include "base/utf8.h"
 
 namespace nuthatch::searcher {
 namespace {
-
-// Escapes more than JSON demands, so that the output is inert on a terminal and inside a <script> element.
-void AppendJsonString(std::string_view text, std::string& json) {
-  const auto is_plain = [](char byte) {
-    return byte >= ' ' && byte < 0x7F && byte != '"' && byte != '\\' && byte != '<';
-  };
-  json += '"';
-  for (size_t offset = 0; offset < text.size();) {
-    const size_t plain_end = std::find_if_not(text.begin() + offset, text.end(), is_plain) - text.begin();
-    json += text.substr(offset, plain_end - offset);
-    offset = plain_end;
-    if (offset == text.size()) break;
-    const char32_t code = shard::NextCodePoint(text, offset);
-    if (code == '"' || code == '\\') {
-      json += {'\\', static_cast<char>(code)};
-    } else if (code == '<' || IsControl(code)) {
-      fmt::format_to(std::back_inserter(json), "\\u{:04x}", static_cast<uint32_t>(code));
-    } else {
-      shard::AppendCodePoint(code, json);
-    }
-  }
-  json += '"';
-}
 
 // Writes the items between the two `brackets`, with commas.
 template <typename Items, typename AppendItem>
@@ -51,7 +28,7 @@ void AppendHighlights(const HighlightedText& marked, std::string& json) {
   size_t offset = 0;
   size_t characters = 0;
   const auto characters_before = [&](size_t end) {
-    for (; offset < end; ++characters) shard::NextCodePoint(marked.text, offset);
+    for (; offset < end; ++characters) NextCodePoint(marked.text, offset);
     return characters;
   };
   AppendJsonList("[]", marked.highlights, json, [&](const Highlight& highlight) {

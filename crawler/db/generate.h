@@ -10,6 +10,8 @@ namespace nuthatch {
 class Config;
 class JobRunner;
 
+inline constexpr int64_t kMaxFetchLists = 1000;
+
 struct GenerateOptions {
   int64_t top_n = INT64_MAX;  // For each segment.
   size_t segments = 1;
@@ -25,8 +27,8 @@ struct GenerateReport {
   int64_t urls = 0;
 };
 
-// Makes segments of the best URLs that are due and in scope. Each has a fetch list for each fetcher, and a host
-// is in one list only.
+// Makes segments of the best URLs that are due and in scope. Each has a fetch list for each fetcher, and a
+// host is in one list only.
 GenerateReport Generate(const std::string& crawldb, const std::string& segments_directory,
                         const GenerateOptions& options, const Config& config, JobRunner& runner);
 

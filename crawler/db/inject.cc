@@ -14,8 +14,9 @@
 #include "crawler/url/scope.h"
 #include "crawler/url/url.h"
 
-// The mapper emits, under a URL, either kKnownTag, a time rank and the crawldb's datum, or kSeedTag and a datum,
-// which a seed with no metadata leaves out. Under the empty key it emits the place and text of each complaint.
+// The mapper emits, under a URL, either kKnownTag, a time rank and the crawldb's datum, or kSeedTag and a
+// datum, which a seed with no metadata leaves out. Under the empty key it emits the place and text of each
+// complaint.
 
 namespace nuthatch {
 namespace {
@@ -91,7 +92,8 @@ class SeedMapper final : public Mapper {
     value_.clear();
     AppendBigEndian(value_, uint64_t{task_.input});
     AppendBigEndian(value_, static_cast<uint64_t>(*ParseInt(line_number)));
-    out.Emit("", value_ + fmt::format("{}:{}: {}\n", file_, line_number, cause.substr(0, kMaxComplaintBytes)));
+    out.Emit("",
+             value_ + fmt::format("{}:{}: {}\n", file_, line_number, cause.substr(0, kMaxComplaintBytes)));
   }
 
   const InjectSettings& settings_;
@@ -183,6 +185,13 @@ CrawlDatum FreshSeed(const Config& config) {
 
 }  // namespace
 
+void InjectReport::operator+=(const InjectReport& other) {
+  added += other.added;
+  known += other.known;
+  filtered += other.filtered;
+  malformed += other.malformed;
+}
+
 std::string InjectReport::Describe() const {
   return fmt::format("Seeds: {} new, {} already known, {} filtered out, {} malformed\n", WithCommas(added),
                      WithCommas(known), WithCommas(filtered), WithCommas(malformed));
@@ -190,7 +199,8 @@ std::string InjectReport::Describe() const {
 
 void InjectReport::RequireWellFormed() const {
   if (malformed == 0) return;
-  throw Error(fmt::format("{} of the seed lines could not be read; the others were loaded", WithCommas(malformed)));
+  throw Error(
+      fmt::format("{} of the seed lines could not be read; the others were loaded", WithCommas(malformed)));
 }
 
 InjectReport Inject(const std::string& crawldb, const std::string& seeds, const InjectOptions& options,
@@ -224,8 +234,8 @@ InjectReport Inject(const std::string& crawldb, const std::string& seeds, const 
   // The scope goes first: should the table not follow, it only names some sites too many.
   ReplaceFile(JoinPath(crawldb, kScopeFileName), scope.Serialize());
   db.Publish();
-  return {CounterValue(counters, "added"), CounterValue(counters, "known"), CounterValue(counters, "filtered"),
-          CounterValue(counters, "malformed")};
+  return {CounterValue(counters, "added"), CounterValue(counters, "known"),
+          CounterValue(counters, "filtered"), CounterValue(counters, "malformed")};
 }
 
 }  // namespace nuthatch

@@ -24,14 +24,16 @@ struct InjectReport {
   int64_t filtered = 0;
   int64_t malformed = 0;
 
+  void operator+=(const InjectReport& other);
+
   std::string Describe() const;
 
   // Throws if a line was malformed.
   void RequireWellFormed() const;
 };
 
-// Adds the URLs of a seed file or directory to a crawldb, and their sites to its scope. Each line that is left
-// out is logged with its place, and the others still load.
+// Adds the URLs of a seed file or directory to a crawldb, and their sites to its scope. Each line that is
+// left out is logged with its place, and the others still load.
 InjectReport Inject(const std::string& crawldb, const std::string& seeds, const InjectOptions& options,
                     const Config& config, JobRunner& runner);
 

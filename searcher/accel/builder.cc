@@ -119,7 +119,9 @@ class AcceleratorWriter {
 
   uint64_t SizeSoFar() const { return output_->position() + entries_.size() * sizeof(TermEntry); }
 
-  Grading GradingOf(const shard::FieldTerms& field) const { return {field, segment_.Norms(field.info().name)}; }
+  Grading GradingOf(const shard::FieldTerms& field) const {
+    return {field, segment_.Norms(field.info().name)};
+  }
 
   const shard::SegmentReader& segment_;
   const AcceleratorLimits& limits_;
@@ -136,11 +138,6 @@ std::vector<std::string> BuildAccelerators(const shard::SegmentReader& segment, 
   if (segment.max_doc() < limits.min_docs_for_tables) return {};
   AcceleratorWriter(segment, directory, limits).Write();
   return {segment.info().name + "." + std::string(kAcceleratorsFormat.extension)};
-}
-
-std::vector<std::string> BuildAccelerators(const shard::SegmentReader& segment,
-                                           const std::string& directory) {
-  return BuildAccelerators(segment, directory, {});
 }
 
 }  // namespace nuthatch::searcher

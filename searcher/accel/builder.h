@@ -26,7 +26,6 @@ struct AcceleratorLimits {
 // them, so they are built once for each segment. Returns the names written: none for a segment too small
 // to gain.
 std::vector<std::string> BuildAccelerators(const shard::SegmentReader& segment, const std::string& directory,
-                                           const AcceleratorLimits& limits);
-std::vector<std::string> BuildAccelerators(const shard::SegmentReader& segment, const std::string& directory);
+                                           const AcceleratorLimits& limits = {});
 
 }  // namespace nuthatch::searcher

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "shard/analysis/utf8.h"
+#include "base/utf8.h"
 
 namespace nuthatch::searcher {
 namespace {
@@ -12,14 +12,14 @@ constexpr int kTooFar = EditDistance::kMaxEdits + 1;
 }  // namespace
 
 EditDistance::EditDistance(std::string_view word, int max_edits)
-    : word_(shard::CodePoints(word)), max_edits_(max_edits), rows_{{kTooFar, kTooFar, 0, 1, 2}} {}
+    : word_(CodePoints(word)), max_edits_(max_edits), rows_{{kTooFar, kTooFar, 0, 1, 2}} {}
 
 int EditDistance::To(std::string_view term) {
   next_possible_.clear();
   size_t length = 0;
   for (size_t offset = 0; offset < term.size(); ++length) {
     const size_t begin = offset;
-    const char32_t code = shard::NextCodePoint(term, offset);
+    const char32_t code = NextCodePoint(term, offset);
     if (length < prefix_.size() && prefix_[length] == code) continue;
     prefix_.resize(length);
     rows_.resize(length + 1);
@@ -74,7 +74,7 @@ void EditDistance::FindNextPossible(std::string_view prefix, char32_t failed) {
   if (next == kNone) {
     next_possible_ += '\xFF';  // Above every byte of UTF-8.
   } else {
-    shard::AppendCodePoint(next, next_possible_);
+    AppendCodePoint(next, next_possible_);
   }
 }
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "base/strings.h"
+#include "base/utf8.h"
 #include "searcher/expansion/wildcard.h"
 #include "shard/analysis/stem_table.h"
-#include "shard/analysis/utf8.h"
 #include "shard/segment_reader.h"
 
 namespace nuthatch::searcher {
@@ -60,9 +60,9 @@ std::vector<FuzzyTerm> Expander::Near(const std::vector<std::string>& fields, co
   const auto [entry, is_new] = known_.near.try_emplace({fields, word, edits});
   std::vector<FuzzyTerm>& terms = entry->second;
   if (is_new) {
-    const size_t word_length = shard::CodePoints(word).size();
+    const size_t word_length = CodePoints(word).size();
     const auto keep = [&](std::string_view term, int distance) {
-      const size_t shorter = std::min(word_length, shard::CodePoints(term).size());
+      const size_t shorter = std::min(word_length, CodePoints(term).size());
       const float likeness =
           distance == 0 ? 1 : 1 - static_cast<float>(distance) / static_cast<float>(shorter);
       terms.push_back({std::string(term), likeness});

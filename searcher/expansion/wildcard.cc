@@ -1,6 +1,6 @@
 #include "searcher/expansion/wildcard.h"
 
-#include "shard/analysis/utf8.h"
+#include "base/utf8.h"
 
 namespace nuthatch::searcher {
 namespace {
@@ -12,14 +12,14 @@ constexpr char32_t kAnyCharacter = 0x110001;
 
 Wildcard::Wildcard(std::string_view pattern) {
   for (size_t offset = 0; offset < pattern.size();) {
-    char32_t code = shard::NextCodePoint(pattern, offset);
+    char32_t code = NextCodePoint(pattern, offset);
     if (code == '\\' && offset < pattern.size()) {
-      code = shard::NextCodePoint(pattern, offset);
+      code = NextCodePoint(pattern, offset);
     } else if (code == '*' || code == '?') {
       code = code == '*' ? kAnyRun : kAnyCharacter;
     }
     if (rest_.empty() && code < kAnyRun) {
-      shard::AppendCodePoint(code, prefix_);
+      AppendCodePoint(code, prefix_);
     } else if (code != kAnyRun || !rest_.ends_with(kAnyRun)) {
       rest_ += code;
     }
@@ -39,13 +39,13 @@ bool Wildcard::Matches(std::string_view term) const {
       if (next == rest_.size()) return true;
       continue;
     }
-    const char32_t code = shard::NextCodePoint(term, offset);
+    const char32_t code = NextCodePoint(term, offset);
     if (next < rest_.size() && (rest_[next] == code || rest_[next] == kAnyCharacter)) {
       ++next;
       continue;
     }
     if (after_run == 0) return false;
-    shard::NextCodePoint(term, run_end);
+    NextCodePoint(term, run_end);
     offset = run_end;
     next = after_run;
   }

@@ -8,9 +8,9 @@
 #include <memory>
 #include <utility>
 
+#include "base/utf8.h"
 #include "searcher/syntax/query.h"
 #include "shard/analysis/tokenizer.h"
-#include "shard/analysis/utf8.h"
 
 namespace nuthatch::searcher {
 namespace {
@@ -26,7 +26,7 @@ struct UnspacedRun {
 bool HasScript(std::string_view character, UScriptCode script) {
   size_t offset = 0;
   UErrorCode status = U_ZERO_ERROR;
-  return uscript_getScript(static_cast<UChar32>(shard::NextCodePoint(character, offset)), &status) == script;
+  return uscript_getScript(static_cast<UChar32>(NextCodePoint(character, offset)), &status) == script;
 }
 
 icu::BreakIterator& WordBreakerOfThisThread() {
@@ -64,7 +64,7 @@ void AddKoreanWords(const UnspacedRun& run, std::string_view text, std::vector<Q
                                            "에",     "와",   "과",   "도",   "로",   "만"};
   size_t stem = run.characters.size();
   for (const std::string_view ending : kEndings) {
-    const size_t length = shard::CodePoints(ending).size();
+    const size_t length = CodePoints(ending).size();
     if (!text.ends_with(ending) || stem < length + 2) continue;
     stem -= length;
     break;

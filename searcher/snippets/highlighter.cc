@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/utf8.h"
 #include "shard/analysis/tokenizer.h"
-#include "shard/analysis/utf8.h"
 
 namespace nuthatch::searcher {
 namespace {
@@ -50,11 +50,6 @@ uint32_t EndOfMatch(const SoughtText& sought, std::span<const Slot> slots) {
 
 }  // namespace
 
-bool IsControl(char32_t code) {
-  return code < ' ' || (code >= 0x7F && code < 0xA0) || (code >= 0x2028 && code <= 0x202E) ||
-         (code >= 0x2066 && code <= 0x2069);
-}
-
 std::string OnOneLine(std::string_view text) {
   const auto is_plain = [](char byte) { return byte > ' ' && byte < 0x7F; };
   std::string line;
@@ -62,9 +57,9 @@ std::string OnOneLine(std::string_view text) {
   for (size_t offset = 0; offset < text.size();) {
     if (is_plain(text[offset])) {
       line += text[offset++];
-    } else if (const char32_t code = shard::NextCodePoint(text, offset);
+    } else if (const char32_t code = NextCodePoint(text, offset);
                code != ' ' && code != 0xA0 && !IsControl(code)) {
-      shard::AppendCodePoint(code, line);
+      AppendCodePoint(code, line);
     } else if (!line.empty() && line.back() != ' ') {
       line += ' ';
     }

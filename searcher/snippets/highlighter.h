@@ -9,9 +9,6 @@
 
 namespace nuthatch::searcher {
 
-// Includes the characters that end a line or turn the direction of whatever is printed after them.
-bool IsControl(char32_t code);
-
 // Well-formed UTF-8, with each run of white space and control characters as one space.
 std::string OnOneLine(std::string_view text);
 

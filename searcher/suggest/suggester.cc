@@ -5,10 +5,10 @@
 #include <set>
 
 #include "base/strings.h"
+#include "base/utf8.h"
 #include "searcher/snippets/sought_text.h"
 #include "searcher/syntax/query.h"
 #include "shard/analysis/tokenizer.h"
-#include "shard/analysis/utf8.h"
 
 namespace nuthatch::searcher {
 namespace {
@@ -55,7 +55,7 @@ std::string Suggester::Respell(std::string_view text, const Plan& plan) const {
 
 // The commonest of the nearest words; empty if `word` seems right or nothing is near.
 std::string Suggester::Correction(const std::string& word) const {
-  const size_t length = shard::CodePoints(word).size();
+  const size_t length = CodePoints(word).size();
   if (length < kShortestRespelt || std::any_of(word.begin(), word.end(), IsAsciiDigit)) return {};
   const std::vector<Candidate> itself = ByLiveDocuments({word});
   const int64_t documents = itself.empty() ? 0 : itself[0].documents;

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "shard/analysis/utf8.h"
+#include "base/utf8.h"
 
 namespace nuthatch::searcher {
 namespace {
@@ -47,7 +47,7 @@ bool ReadRangeBound(std::string_view query, size_t& offset, std::optional<std::s
 
 void ThrowSyntaxError(std::string_view query, size_t offset, std::string_view cause) {
   throw QueryError(fmt::format("syntax error at position {} of the query: {}",
-                               shard::CodePoints(query.substr(0, offset)).size() + 1, cause));
+                               CodePoints(query.substr(0, offset)).size() + 1, cause));
 }
 
 size_t SpaceLength(std::string_view text) {

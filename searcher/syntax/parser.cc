@@ -9,9 +9,9 @@
 #include <charconv>
 #include <cmath>
 
+#include "base/utf8.h"
 #include "searcher/syntax/lexeme.h"
 #include "searcher/syntax/query.h"
-#include "shard/analysis/utf8.h"
 
 namespace nuthatch::searcher {
 namespace {
@@ -165,7 +165,7 @@ class QueryParser {
   // An amount under 1 is Lucene's older notation: the share of the word that must stay the same.
   int EditsFor(float amount, std::string_view word) {
     if (amount > 0 && amount < 1) {
-      const double edits = (1.0 - amount) * static_cast<double>(shard::CodePoints(word).size());
+      const double edits = (1.0 - amount) * static_cast<double>(CodePoints(word).size());
       return std::min(static_cast<int>(edits), kMaxEdits);
     }
     if (strict_ && amount != std::floor(amount)) Fail("a number of edits must be whole");

@@ -144,12 +144,14 @@ std::string Describe(const ParseData& data) {
 
 std::string Describe(const ParseText& text) { return text.text; }
 
+std::string DescribeInlink(const Link& link) {
+  return fmt::format("fromUrl: {} anchor: {} metadata: {}", link.url, link.anchor,
+                     DescribeLinkMetadata(link));
+}
+
 std::string Describe(const Inlinks& inlinks) {
   std::string text = "Inlinks:\n";
-  for (const Link& link : inlinks.links) {
-    text += fmt::format(" fromUrl: {} anchor: {} metadata: {}\n", link.url, link.anchor,
-                        DescribeLinkMetadata(link));
-  }
+  for (const Link& link : inlinks.links) text += fmt::format(" {}\n", DescribeInlink(link));
   return text;
 }
 

@@ -17,6 +17,7 @@ std::string Describe(const Content& content);
 std::string Describe(const ParseData& data);
 std::string Describe(const ParseText& text);
 std::string Describe(const Inlinks& inlinks);
+std::string DescribeInlink(const Link& link);
 std::string DescribeValue(const Writable& value);
 
 // As Java prints them: "1.0", "1.0E-4", "Sat Jan 02 17:03:51 UTC 2027".

@@ -9,9 +9,9 @@
 
 #include "base/error.h"
 #include "base/strings.h"
+#include "base/utf8.h"
 #include "shard/analysis/character_roles.h"
 #include "shard/analysis/normalizers.h"
-#include "shard/analysis/utf8.h"
 
 namespace nuthatch::shard {
 namespace {

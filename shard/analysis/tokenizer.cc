@@ -4,8 +4,8 @@
 
 #include <array>
 
+#include "base/utf8.h"
 #include "shard/analysis/character_roles.h"
-#include "shard/analysis/utf8.h"
 
 namespace nuthatch::shard {
 namespace {

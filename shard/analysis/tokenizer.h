@@ -72,7 +72,7 @@ class Tokenizer {
   size_t taken_ = 0;
   Token pending_pair_;
   size_t term_size_ = 0;
-  char term_[kMaxTermBytes + 4];
+  char term_[kMaxTermBytes + 4] = {};
 };
 
 // The text under NFKC_Casefold, not cut into words.

@@ -52,7 +52,9 @@ class Crawl:
 
     def fetch(self, command="fetch"):
         report = self.nutch(command, self.segment, props=self.props).stdout
-        pieces = re.split(r"^URL:: (\S+)$", dumps.dump(self.nutch, "readseg", self.segment), flags=re.MULTILINE)
+        pieces = re.split(
+            r"^URL:: (\S+)$", dumps.dump(self.nutch, "readseg", self.segment), flags=re.MULTILINE
+        )
         return Round(report, dict(zip(pieces[1::2], pieces[2::2], strict=True)))
 
     def round(self, *flags):

@@ -61,7 +61,9 @@ def test_requests_are_spelt_as_servers_expect(nutch, serve):
     server = serve()
     targets = [f"http://127.0.0.1:{server.port}?a=1", "/a%E2%84%A2", "/s&amp;t/r", "  /b  ", "/{c}|", "/100%"]
     server.routes["/start"] = links_to(*targets)
-    crawl = Crawl(nutch, server.url("/start"), props={"http.agent.name": "Bot", "http.agent.url": "about:bot"})
+    crawl = Crawl(
+        nutch, server.url("/start"), props={"http.agent.name": "Bot", "http.agent.url": "about:bot"}
+    )
     crawl.round()
     crawl.round()
     expected = {"/?a=1", "/a%E2%84%A2", "/s&t/r", "/b", "/%7Bc%7D%7C", "/100%25"}

@@ -16,9 +16,19 @@ CHINESE = "这是一个关于果园和苹果的中文网页，我们在这里介
 
 # A page's path, its reply, its text and the paths that it links to.
 PAGES = [
-    ("/gbk", f'<meta httpequiv="ContentType" content="text/html; charset=gbk">{CHINESE}'.encode("gbk"), CHINESE, []),
+    (
+        "/gbk",
+        f'<meta httpequiv="ContentType" content="text/html; charset=gbk">{CHINESE}'.encode("gbk"),
+        CHINESE,
+        [],
+    ),
     ("/late", f"<!--{' ' * 3000}--><meta charset=koi8-r>сад".encode("koi8-r"), "сад", []),
-    ("/header", Reply(b"<meta charset=utf-8>\xe9", headers={"Content-Type": "text/html; charset=latin1"}), "é", []),
+    (
+        "/header",
+        Reply(b"<meta charset=utf-8>\xe9", headers={"Content-Type": "text/html; charset=latin1"}),
+        "é",
+        [],
+    ),
     ("/f/a/b/", '<base href="/f/"><base href="/g/">' + links_to("x"), "link", ["/f/x"]),
     ("/rel", '<a href=/no rel="noopener nofollow">no</a> ' + links_to("/yes"), "no link", ["/yes"]),
     ("/nofollow", "<meta name=robots content=nofollow>" + links_to("/no"), "link", []),
@@ -41,7 +51,9 @@ def test_text_and_links(nutch, serve, while_fetching):
 
 
 def test_a_server_cannot_set_its_score_and_a_refetch_adds_to_none(nutch, serve):
-    server = serve({"/": Reply(links_to("/a", "/b"), headers={"nutch.crawl.score": "900", "_again_": "true"})})
+    server = serve(
+        {"/": Reply(links_to("/a", "/b"), headers={"nutch.crawl.score": "900", "_again_": "true"})}
+    )
     server.default = "<p>Page"
     crawl = Crawl(nutch, server.url())
     for _ in range(3):

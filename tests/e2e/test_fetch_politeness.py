@@ -30,7 +30,9 @@ def test_by_default_each_host_gets_one_connection_and_a_second_of_rest(nutch, ng
         assert sorted(request.path for request in requests[1:]) == ["/0.html", "/2.html"]
         assert min(gaps(requests)) >= 1 - TICK
         assert len({request.connection for request in requests}) == 1
-    assert max(r.start for r in log if r.path == "/robots.txt") < min(r.start for r in log if r.path == "/2.html")
+    assert max(r.start for r in log if r.path == "/robots.txt") < min(
+        r.start for r in log if r.path == "/2.html"
+    )
     assert {request.agent.split("/")[0] for request in log} == {"Nuthatch"}
 
 
@@ -87,7 +89,9 @@ def test_a_short_retry_after_is_waited_for(nutch, serve):
     assert gaps(server.visits)[1] >= 1
 
 
-@pytest.mark.parametrize("retry_after", ["3600", formatdate(time() + 36000, usegmt=True)], ids=["seconds", "date"])
+@pytest.mark.parametrize(
+    "retry_after", ["3600", formatdate(time() + 36000, usegmt=True)], ids=["seconds", "date"]
+)
 def test_a_long_retry_after_puts_the_host_off_for_later_processes_too(nutch, serve, retry_after):
     server = serve({"/robots.txt": ""})
     server.default = Reply(status=503, headers={"Retry-After": retry_after})

@@ -1,8 +1,8 @@
-#include "shard/analysis/utf8.h"
+#include "base/utf8.h"
 
 #include <unicode/utf8.h>
 
-namespace nuthatch::shard {
+namespace nuthatch {
 
 char32_t NextCodePoint(std::string_view text, size_t& offset) {
   UChar32 code = 0;
@@ -23,4 +23,9 @@ void AppendCodePoint(char32_t code, std::string& text) {
   text.append(bytes, size);
 }
 
-}  // namespace nuthatch::shard
+bool IsControl(char32_t code) {
+  return code < ' ' || (code >= 0x7F && code < 0xA0) || (code >= 0x2028 && code <= 0x202E) ||
+         (code >= 0x2066 && code <= 0x2069);
+}
+
+}  // namespace nuthatch

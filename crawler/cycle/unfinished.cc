@@ -1,0 +1,50 @@
+#include "crawler/cycle/unfinished.h"
+
+#include "base/directory.h"
+#include "segment/layout.h"
+#include "segment/records/crawl_datum.h"
+#include "segment/table.h"
+
+namespace nuthatch {
+namespace {
+
+enum class Uptake { kNothingFetched, kPending, kDone };
+
+// A URL that is still due before the time of its fetch shows that the crawldb has not heard of that fetch.
+Uptake UptakeOf(const std::string& segment, TableLookup& crawldb) {
+  constexpr int kSampled = 1000;
+  int sampled = 0;
+  bool any_known = false;
+  for (const std::string& file : PartFiles(JoinPath(segment, kCrawlFetch))) {
+    for (PartReader part(file, CrawlDatum::kJavaClass); sampled < kSampled && part.Next();) {
+      const auto fetch = part.Read<CrawlDatum>();
+      if (!IsFetchStatus(fetch.status)) continue;
+      ++sampled;
+      for (const CrawlDatum& known : crawldb.Find<CrawlDatum>(part.Key())) {
+        if (known.fetch_time < fetch.fetch_time) return Uptake::kPending;
+        any_known = true;
+      }
+    }
+  }
+  return sampled == 0 ? Uptake::kNothingFetched : any_known ? Uptake::kDone : Uptake::kPending;
+}
+
+}  // namespace
+
+std::vector<std::string> UnfinishedSegments(const std::string& crawldb,
+                                            const std::string& segments_directory) {
+  if (!Exists(segments_directory)) return {};
+  TableLookup lookup(CurrentTable(crawldb, "crawldb"), CrawlDatum::kJavaClass);
+  std::vector<std::string> unfinished;
+  for (std::vector<std::string> all = ListSegments(segments_directory); !all.empty(); all.pop_back()) {
+    const std::string& segment = all.back();
+    const Uptake uptake = IsFetched(segment)                          ? UptakeOf(segment, lookup)
+                          : Exists(JoinPath(segment, kCrawlGenerate)) ? Uptake::kPending
+                                                                      : Uptake::kNothingFetched;
+    if (uptake == Uptake::kDone) break;
+    if (uptake == Uptake::kPending) unfinished.insert(unfinished.begin(), segment);
+  }
+  return unfinished;
+}
+
+}  // namespace nuthatch
