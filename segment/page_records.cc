@@ -27,28 +27,28 @@ void PageRecords::Add(SegmentTable table, std::string_view url, const Record& re
 }
 
 void PageRecords::AddFetch(std::string_view url, const CrawlDatum& datum) {
-  Add(SegmentTable::kCrawlFetch, url, datum);
+  Add(SegmentTable::kForCrawlFetch, url, datum);
 }
 
 void PageRecords::AddContent(std::string_view url, const Content& content) {
-  Add(SegmentTable::kContent, url, content, content.body.size());
+  Add(SegmentTable::kForContent, url, content, content.body.size());
 }
 
 void PageRecords::AddParse(std::string_view url, const CrawlDatum& datum) {
-  Add(SegmentTable::kCrawlParse, url, datum);
+  Add(SegmentTable::kForCrawlParse, url, datum);
 }
 
 void PageRecords::AddParseData(std::string_view url, const ParseData& data) {
-  Add(SegmentTable::kParseData, url, data);
+  Add(SegmentTable::kForParseData, url, data);
 }
 
 void PageRecords::AddParseText(std::string_view url, const ParseText& text) {
-  Add(SegmentTable::kParseText, url, text, text.text.size());
+  Add(SegmentTable::kForParseText, url, text, text.text.size());
 }
 
 PageRecords::Entry PageRecords::ReadEntry(DataInput& in) {
   const SegmentTable table{in.Byte()};
-  if (table > SegmentTable::kCrawlFetch) throw DecodeError("a record is for an unknown table");
+  if (table > SegmentTable::kForCrawlFetch) throw DecodeError("a record is for an unknown table");
   return {table, in.Text(), in.Bytes(in.Count())};
 }
 

@@ -11,7 +11,13 @@
 namespace nuthatch {
 
 // Which of a segment's tables a record is for. Stored in journals.
-enum class SegmentTable : uint8_t { kContent, kParseText, kParseData, kCrawlParse, kCrawlFetch };
+enum class SegmentTable : uint8_t {
+  kForContent,
+  kForParseText,
+  kForParseData,
+  kForCrawlParse,
+  kForCrawlFetch
+};
 
 // Records that a segment gains together or not at all, usually one page's. Adding does the encoding and the
 // compressing, so do it where there are cores to spare: the bytes may cross to another process, and the bytes
@@ -38,7 +44,9 @@ class PageRecords {
   // The next record of a set's bytes. Throws a DecodeError.
   static Entry ReadEntry(DataInput& in);
 
-  static constexpr bool IsCompressedByRecord(SegmentTable table) { return table <= SegmentTable::kParseData; }
+  static constexpr bool IsCompressedByRecord(SegmentTable table) {
+    return table <= SegmentTable::kForParseData;
+  }
 
  private:
   template <typename Record>

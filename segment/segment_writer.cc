@@ -21,16 +21,16 @@ struct TableSpec {
 
 // In the order of publishing: crawl_parse marks a segment parsed, and crawl_fetch marks it fetched.
 constexpr std::array<TableSpec, 5> kTableSpecs = {{
-    {SegmentTable::kContent, kContent, Content::kJavaClass},
-    {SegmentTable::kParseText, kParseText, ParseText::kJavaClass},
-    {SegmentTable::kParseData, kParseData, ParseData::kJavaClass},
-    {SegmentTable::kCrawlParse, kCrawlParse, CrawlDatum::kJavaClass},
-    {SegmentTable::kCrawlFetch, kCrawlFetch, CrawlDatum::kJavaClass},
+    {SegmentTable::kForContent, kContent, Content::kJavaClass},
+    {SegmentTable::kForParseText, kParseText, ParseText::kJavaClass},
+    {SegmentTable::kForParseData, kParseData, ParseData::kJavaClass},
+    {SegmentTable::kForCrawlParse, kCrawlParse, CrawlDatum::kJavaClass},
+    {SegmentTable::kForCrawlFetch, kCrawlFetch, CrawlDatum::kJavaClass},
 }};
 
 bool IsWanted(SegmentTable table, const SegmentWriter::Options& options) {
-  if (table == SegmentTable::kCrawlFetch) return options.fetch;
-  return table == SegmentTable::kContent ? options.fetch && options.content : options.parse;
+  if (table == SegmentTable::kForCrawlFetch) return options.fetch;
+  return table == SegmentTable::kForContent ? options.fetch && options.content : options.parse;
 }
 
 const std::string& CreatedDirectory(const std::string& path) {
@@ -69,7 +69,7 @@ class TableBuilder {
     journal_.Replay([&part](uint64_t, std::string_view records) {
       for (DataInput in(records); !in.Rest().empty();) {
         const PageRecords::Entry entry = PageRecords::ReadEntry(in);
-        if (entry.table == SegmentTable::kCrawlParse) part.Append(entry.url, entry.stored);
+        if (entry.table == SegmentTable::kForCrawlParse) part.Append(entry.url, entry.stored);
       }
     });
     part.Close();
@@ -108,7 +108,7 @@ class TableBuilder {
   }
 
   bool IsSorted(SegmentTable table) const {
-    return table != SegmentTable::kCrawlParse && IsWanted(table, options_);
+    return table != SegmentTable::kForCrawlParse && IsWanted(table, options_);
   }
 
   size_t Slot(SegmentTable table, size_t part) const {

@@ -13,7 +13,7 @@ std::vector<FetchRequest> ResumeFromJournal(SegmentWriter& writer, FetchList& li
   std::vector<FetchRequest> redirects;
   CrawlDatum source;
   writer.ForEachJournaled([&](const PageRecords::Entry& entry) {
-    if (entry.table != SegmentTable::kCrawlFetch) return;
+    if (entry.table != SegmentTable::kForCrawlFetch) return;
     auto datum = Decode<CrawlDatum>(entry.stored);
     if (datum.status == CrawlStatus::kLinked) {
       redirects.push_back(RedirectRequest(source, std::string(entry.url), std::move(datum)));

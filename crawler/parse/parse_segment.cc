@@ -34,7 +34,7 @@ ParseReport ParseSegment(const std::string& segment, const Config& config, LinkR
 
   std::unordered_set<std::string> parsed_earlier;
   writer.ForEachJournaled([&](const PageRecords::Entry& entry) {
-    if (entry.table == SegmentTable::kParseData) parsed_earlier.emplace(entry.url);
+    if (entry.table == SegmentTable::kForParseData) parsed_earlier.emplace(entry.url);
   });
 
   ParseReport report;

@@ -26,7 +26,7 @@ void SegmentScope::CatchUpAndSave(SegmentWriter& writer) {
   // A redirect's `linked` datum follows its source's fetch datum or signature.
   std::string source;
   writer.ForEachJournaled([&](const PageRecords::Entry& entry) {
-    if (entry.table != SegmentTable::kCrawlFetch && entry.table != SegmentTable::kCrawlParse) return;
+    if (entry.table != SegmentTable::kForCrawlFetch && entry.table != SegmentTable::kForCrawlParse) return;
     if (CrawlDatum::Peek(entry.stored).status != CrawlStatus::kLinked) {
       source = entry.url;
     } else if (entry.stored.find(kSeedKey) != std::string_view::npos &&

@@ -110,8 +110,7 @@ std::string DescribeScores(const std::string& table, const CrawlDbSums& sums,
   for (const double fraction : wanted) {
     text += fmt::format("score quantile {}:\t{}\n", JavaDouble(fraction), JavaDouble(quantiles.at(fraction)));
   }
-  // Nutch rounds the sum to a float.
-  const double mean = static_cast<float>(sums.score_sum) / static_cast<double>(sums.scored);
+  const double mean = sums.score_sum / static_cast<double>(sums.scored);
   return text + fmt::format("min score:\t{}\navg score:\t{}\nmax score:\t{}\n", JavaDouble(quantiles.at(0)),
                             JavaDouble(mean), JavaDouble(quantiles.at(1)));
 }

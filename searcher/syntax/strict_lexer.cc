@@ -42,7 +42,8 @@ class StrictLexer {
       case '^':
         return ReadBoost();
       case '~': {
-        const std::string_view amount = TermAt(offset_ + 1);
+        std::string_view amount = TermAt(offset_ + 1);
+        amount = amount.substr(0, FindUnescaped(amount, "*?", 0));
         return Emit(LexemeKind::kTilde, 1 + amount.size(), std::string(amount));
       }
       case '/':

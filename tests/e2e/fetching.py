@@ -24,7 +24,7 @@ class Round:
         return {url: statuses[0] for url, statuses in found.items() if statuses}
 
     def text(self, url):
-        return self.records[url].partition("ParseText::\n")[2].split("\n\n")[0]
+        return self.records[url].partition("ParseText::\n")[2].split("\n\n")[0].strip()
 
     def outlinks(self, url):
         return re.findall(r"outlink: toUrl: (\S+)", self.records[url])

@@ -208,6 +208,8 @@ def test_a_linkdb_where_a_crawldb_belongs(refusal):
 
 @pytest.mark.parametrize("command", GOOD_COMMANDS[:6])
 def test_a_disk_that_takes_no_more(tmp_path, command):
+    if command == "dedup crawldb":
+        command += " -compareOrder urlLength"  # Chooses the other copy, so that there is something to write.
     before = files_in(tmp_path)
     result = subprocess.run(
         [NUTCH_BIN, *command.split()],

@@ -71,6 +71,7 @@ def test_a_parser_that_hangs_or_crashes_costs_one_page(nutch, serve, fault, caus
         os.kill(worker, signal.SIGSTOP)
         if fault:
             os.kill(worker, fault)  # Takes effect when it goes on.
+        if fault and fault != signal.SIGKILL:
             threading.Timer(0.3, os.kill, [worker, signal.SIGCONT]).start()
 
     def page(request):

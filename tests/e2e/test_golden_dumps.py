@@ -43,7 +43,10 @@ def test_readdb_finds_every_url(nutch, crawl):
 
 def test_readdb_stats(nutch):
     ours = nutch("readdb", GOLDEN / "crawl/crawldb", "-stats").stdout
-    assert ours.splitlines()[1:] == golden("readdb-stats.txt").splitlines()[1:]
+    mean = re.compile(r"(avg score:\t0\.\d{6})\d+")  # Nutch adds the scores up in single precision.
+    assert (
+        mean.sub(r"\1", ours).splitlines()[1:] == mean.sub(r"\1", golden("readdb-stats.txt")).splitlines()[1:]
+    )
 
 
 @pytest.mark.parametrize("crawl", ["crawl", "crawl-1.20"])

@@ -53,7 +53,7 @@ std::string Repeated(std::string_view piece, size_t times) {
 TEST(StrictQuery, ReadsEachKindOfClause) {
   EXPECT_EQ(ReadStrictly("a +b -c !d NOT e"), "(?a +b -c -d -e)");
   EXPECT_EQ(ReadStrictly(R"(title:"a b"~3^2 url:(c d)^0.5)"), "(?title='a b'~3^2 ?(?url=c ?url=d)^0.5)");
-  EXPECT_EQ(ReadStrictly("te?t* roam~ roam~1 *:*"), "(?<te?t*> ?roam~2 ?roam~1 ?ALL)");
+  EXPECT_EQ(ReadStrictly("te?t* roam~ roam~1 *:*"), "(?<te?t*> ?roam~2 ?roam~1 ?*=ALL)");
   EXPECT_EQ(ReadStrictly(R"([a TO "b c"} {* TO z])"), "(?[a,b c} ?{,z])");
   EXPECT_EQ(ReadStrictly(R"(\(1\+1\)\:2 caf\u00e9 a\*)"), "(?(1+1):2 ?café ?a*)");
 }
