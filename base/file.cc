@@ -109,6 +109,10 @@ MappedFile::~MappedFile() {
   if (!bytes_.empty()) munmap(const_cast<char*>(bytes_.data()), bytes_.size());
 }
 
+void MappedFile::ReleasePages() const {
+  if (!bytes_.empty()) madvise(const_cast<char*>(bytes_.data()), bytes_.size(), MADV_DONTNEED);
+}
+
 size_t ReadFully(int fd, char* into, size_t count, std::string_view name) {
   return RepeatRead(into, count, name,
                     [fd](char* at, size_t wanted, size_t) { return read(fd, at, wanted); });

@@ -97,6 +97,10 @@ class MappedFile {
 
   std::string_view Bytes() const { return bytes_; }
 
+  // Lets go of the pages read so far, so that a long scan does not count as memory in use. They stay
+  // readable.
+  void ReleasePages() const;
+
  private:
   std::string_view bytes_;
 };

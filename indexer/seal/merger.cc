@@ -20,6 +20,7 @@ using shard::FieldInfo;
 using shard::SegmentReader;
 
 constexpr int32_t kDropped = -1;
+constexpr uint64_t kMostUnreleasedBytes = 16 << 20;
 
 class Merge {
  public:
@@ -55,17 +56,30 @@ class Merge {
                         }});
     }
     SealFields(std::move(sealed), segment);
+    ReleaseSources();
   }
 
  private:
+  void ReleaseSources() const {
+    for (const SegmentReader* source : segments_) source->files().ReleasePages();
+    unreleased_bytes_ = 0;
+  }
+
+  // Keeps the sources' mapped pages from piling up.
+  void NoteRead(uint64_t about_bytes) const {
+    if ((unreleased_bytes_ += about_bytes) > kMostUnreleasedBytes) ReleaseSources();
+  }
+
   void CopyStored(const SegmentReader& source, const std::vector<int32_t>& new_docs,
                   shard::StoredFieldsWriter& out) const {
     const bool same_numbers = std::all_of(source.fields().begin(), source.fields().end(), [&](const auto& f) {
       return fields_.at(f.name).number == f.number;
     });
+    const uint64_t bytes_per_doc = source.files().SizeInBytes() / source.max_doc();
     for (DocId doc = 0; doc < source.max_doc();) {
       const std::shared_ptr<shard::StoredChunk> chunk = source.stored_fields().ChunkOf(doc);
       const DocId end = doc + chunk->doc_count();
+      NoteRead(bytes_per_doc * chunk->doc_count());
       const bool whole = std::count(new_docs.begin() + doc, new_docs.begin() + end, kDropped) == 0;
       // A segment's last chunk is a short one, and packs better with what follows.
       if (same_numbers && whole && end < source.max_doc() && out.CopyChunk(*chunk)) doc = end;
@@ -95,6 +109,7 @@ class Merge {
     ForEachMergedTerm(segments_, field.name, [&](std::string_view term, std::span<const TermSource> sources) {
       for (const TermSource& source : sources) {
         const std::vector<int32_t>& new_docs = new_docs_[source.segment];
+        NoteRead(2 * std::max<int64_t>(source.info->total_term_freq, source.info->doc_freq) + term.size());
         shard::PostingsCursor postings(*source.field, *source.info);
         for (int32_t doc = postings.Next(); doc != shard::kNoMoreDocs; doc = postings.Next()) {
           if (new_docs[doc] == kDropped) continue;
@@ -147,6 +162,7 @@ class Merge {
   std::vector<std::vector<int32_t>> new_docs_;
   std::map<std::string, FieldInfo> fields_;
   int32_t size_ = 0;
+  mutable uint64_t unreleased_bytes_ = 0;
 };
 
 }  // namespace

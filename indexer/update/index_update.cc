@@ -140,6 +140,7 @@ void IndexUpdate::BuildSideFiles() {
     } else {
       RestoreSideFiles(*segment->reader, settings_, side, MakeScratch());
     }
+    segment->reader->files().ReleasePages();
     progress.Add(1);
   };
   ParallelFor(tasks.size(), build, settings_.threads);

@@ -43,7 +43,7 @@ class StrictLexer {
         return ReadBoost();
       case '~': {
         std::string_view amount = TermAt(offset_ + 1);
-        amount = amount.substr(0, FindUnescaped(amount, "*?", 0));
+        amount = amount.substr(0, std::min(FindUnescaped(amount, "*", 0), FindUnescaped(amount, "?", 0)));
         return Emit(LexemeKind::kTilde, 1 + amount.size(), std::string(amount));
       }
       case '/':

@@ -63,13 +63,18 @@ DataInput OpenCodecFile(DataInput file, const FileFormat& format, const SegmentI
   return body;
 }
 
-void VerifyChecksum(DataInput file) {
+void VerifyChecksum(DataInput file, const std::function<void()>& now_and_then) {
+  constexpr uint64_t kStride = 8 << 20;
   const uint64_t claimed = ReadFooter(file);
-  const uint64_t covered = file.size() - sizeof claimed;
+  uint32_t checksum = 0;
   file.Seek(0);
-  if (libdeflate_crc32(0, file.Take(covered), covered) != claimed) {
-    file.Fail("the checksum does not match the file's bytes");
+  for (uint64_t left = file.size() - sizeof claimed; left > 0;) {
+    const uint64_t count = std::min(left, kStride);
+    checksum = libdeflate_crc32(checksum, file.Take(count), count);
+    left -= count;
+    if (left > 0 && now_and_then) now_and_then();
   }
+  if (checksum != claimed) file.Fail("the checksum does not match the file's bytes");
 }
 
 IndexOutput::IndexOutput(const std::string& path, const FileFormat& format, const SegmentId& id,

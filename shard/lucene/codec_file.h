@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -54,7 +55,8 @@ DataInput OpenCodecFile(DataInput file, const FileFormat& format, const SegmentI
                         std::string_view suffix = "");
 
 // Reads a whole file and throws CorruptError unless it matches its footer.
-void VerifyChecksum(DataInput file);
+// `now_and_then` is called every few megabytes.
+void VerifyChecksum(DataInput file, const std::function<void()>& now_and_then = {});
 
 // A new file that starts with a header. Without Finish() it is incomplete.
 class IndexOutput final : public DataOutput {

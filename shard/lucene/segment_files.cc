@@ -105,8 +105,13 @@ uint64_t SegmentFiles::SizeInBytes() const {
 void SegmentFiles::VerifyChecksums() const {
   for (const std::string& name : info_.files) {
     const File& file = files_.at(name);
-    VerifyChecksum({file.bytes, file.path.c_str()});
+    VerifyChecksum({file.bytes, file.path.c_str()}, [this] { ReleasePages(); });
   }
+  ReleasePages();
+}
+
+void SegmentFiles::ReleasePages() const {
+  for (const auto& mapping : mappings_) mapping->ReleasePages();
 }
 
 NewSegment::NewSegment(std::string directory, std::string name)

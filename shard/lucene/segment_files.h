@@ -54,6 +54,8 @@ class SegmentFiles {
   uint64_t SizeInBytes() const;
   // Reads every byte of the segment.
   void VerifyChecksums() const;
+  // See MappedFile.
+  void ReleasePages() const;
 
  private:
   struct File {

@@ -1,5 +1,6 @@
 """Pages on their way through the parser workers, during a fetch or after it."""
 
+import contextlib
 import os
 import signal
 import threading
@@ -70,9 +71,12 @@ def test_a_parser_that_hangs_or_crashes_costs_one_page(nutch, serve, fault, caus
         [worker] = [int(pid) for file in files for pid in file.read_text().split()]
         os.kill(worker, signal.SIGSTOP)
         if fault:
-            os.kill(worker, fault)  # Takes effect when it goes on.
-        if fault and fault != signal.SIGKILL:
-            threading.Timer(0.3, os.kill, [worker, signal.SIGCONT]).start()
+            threading.Timer(0.3, abort, [worker]).start()
+
+    def abort(worker):
+        os.kill(worker, fault)
+        with contextlib.suppress(ProcessLookupError):  # Some kernels end a stopped process at once.
+            os.kill(worker, signal.SIGCONT)
 
     def page(request):
         if len(server.visits) == 3:

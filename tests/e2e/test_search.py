@@ -4,18 +4,9 @@ import json
 
 import pytest
 
+from records import ids, index_records
 from rig.nutch import Nutch
 from rig.random_text import RandomText
-
-
-def index_records(nutch, records, *flags, out="index"):
-    (nutch.cwd / "in.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records))
-    nutch("index", "-jsonl", "in.jsonl", "-out", out, *flags)
-    return nutch.cwd / out
-
-
-def ids(answer):
-    return [hit["id"] for hit in answer["hits"]]
 
 
 def marked(hit, part="snippet"):

@@ -5,17 +5,8 @@
 #include "base/error.h"
 
 namespace nuthatch {
-namespace {
 
-std::string MakeUniqueDirectory() {
-  std::string pattern = JoinPath(testing::TempDir(), "nuthatch-XXXXXX");
-  if (mkdtemp(pattern.data()) == nullptr) ThrowSystemError("create", pattern);
-  return pattern;
-}
-
-}  // namespace
-
-TempDirectory::TempDirectory() : scratch_(MakeUniqueDirectory()) {}
+TempDirectory::TempDirectory() : scratch_(CreateTemporaryDirectory()) {}
 
 std::string TempDirectory::Write(std::string_view name, std::string_view bytes) const {
   std::string path = Path(name);

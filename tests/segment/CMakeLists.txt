@@ -1,0 +1,2 @@
+find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS json)
+target_link_libraries(segment_test PRIVATE Boost::json)

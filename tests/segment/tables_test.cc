@@ -1,0 +1,87 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <random>
+
+#include "segment/layout.h"
+#include "segment/segment_writer.h"
+#include "segment/table.h"
+#include "tests/support/files.h"
+
+namespace nuthatch {
+namespace {
+
+std::string PageUrl(int number) { return fmt::format("http://h.test/é{:05}", number); }
+
+std::string RecordsOfPage(int number) {
+  PageRecords records;
+  records.AddFetch(PageUrl(number), {.status = CrawlStatus::kFetchSuccess, .fetch_time = number});
+  records.AddParseText(PageUrl(number), {std::string(number % 300, 'x')});
+  return records.TakeBytes();
+}
+
+TEST(SequenceFile, RangesThatTileItGiveEachRecordOnce) {
+  for (const Compression compression : {Compression::kNone, Compression::kRecord, Compression::kBlock}) {
+    const TempDirectory temp;
+    std::mt19937 random(2);
+    SequenceWriter writer(temp.Path("file"), "any.Class", compression);
+    std::vector<std::string> written(3000);
+    for (std::string& value : written) {
+      std::generate_n(std::back_inserter(value), random() % 1500, std::ref(random));
+      writer.Append("key", value);
+    }
+    writer.Close();
+
+    std::vector<std::string> found;
+    for (uint64_t begin = 0, end = 0; begin < FileSize(temp.Path("file")); begin = end) {
+      SequenceReader reader(temp.Path("file"));
+      reader.Restrict(begin, end = begin + 1 + random() % 200'000);
+      while (reader.Next()) found.emplace_back(reader.Value());
+    }
+    EXPECT_TRUE(found == written);
+  }
+}
+
+TEST(SegmentWriter, SortsRecordsOfAnyOrderIntoPartsInLittleMemory) {
+  const TempDirectory temp;
+  std::vector<int> numbers(2000);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  std::shuffle(numbers.begin(), numbers.end(), std::mt19937(3));
+  SegmentWriter writer(temp.Path("segment"), {.partitions = 3, .sort_memory_bytes = 8 << 10});
+  for (const int number : numbers) writer.Append(RecordsOfPage(number));
+  writer.Commit();
+
+  TableLookup texts(temp.Path("segment/parse_text"), ParseText::kJavaClass);
+  TableLookup fetches(temp.Path("segment/crawl_fetch"), CrawlDatum::kJavaClass);
+  for (int number = 0; number < 2000; number += 7) {
+    EXPECT_EQ(texts.Find<ParseText>(PageUrl(number)).at(0).text.size(), number % 300);
+    EXPECT_EQ(fetches.Find<CrawlDatum>(PageUrl(number)).at(0).fetch_time, number);
+  }
+  EXPECT_TRUE(texts.Find<ParseText>(PageUrl(2000)).empty());
+  EXPECT_EQ(PartFiles(temp.Path("segment/content")).size(), 3);
+}
+
+TEST(SegmentWriter, GoesOnFromAJournalThatWasTornAnywhere) {
+  const TempDirectory temp;
+  {
+    SegmentWriter writer(temp.Path("killed"), {});
+    for (const int number : {1, 2}) writer.Append(RecordsOfPage(number));
+    writer.Flush();
+  }
+  EXPECT_FALSE(IsFetched(temp.Path("killed")));
+  const std::string journal = ReadFile(temp.Path("killed/.fetch-journal"));
+  for (size_t lost = 0; lost <= RecordsOfPage(2).size(); lost += 9) {
+    const std::string name = std::to_string(lost);
+    temp.Write(name + "/.fetch-journal", journal.substr(0, journal.size() - lost));
+    SegmentWriter writer(temp.Path(name), {});
+    writer.Append(RecordsOfPage(3));
+    writer.Commit();
+    std::string found;
+    ForEachRecord<CrawlDatum>(temp.Path(name + "/crawl_fetch"),
+                              [&](std::string_view url, const CrawlDatum&) { found += url.back(); });
+    EXPECT_EQ(found, lost == 0 ? "123" : "13");
+  }
+}
+
+}  // namespace
+}  // namespace nuthatch
