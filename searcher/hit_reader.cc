@@ -12,7 +12,7 @@ HitReader::HitReader(const Plan* weighed_plan) : makes_snippets_(weighed_plan !=
   in_content_ = SoughtIn(*weighed_plan, shard::kContentField);
 }
 
-Hit HitReader::Read(const shard::SegmentReader& segment, int32_t doc) const {
+Hit HitReader::Read(const shard::SegmentReader& segment, int32_t doc) {
   Hit hit;
   shard::StoredDocument document = segment.Document(doc);
   for (const shard::StoredValue& value : document.values()) {
@@ -35,7 +35,7 @@ Hit HitReader::Read(const shard::SegmentReader& segment, int32_t doc) const {
 
   const shard::FieldTerms* terms = segment.terms().Field(shard::kContentField);
   const bool has_positions = terms != nullptr && terms->has_positions();
-  const Passage passage = has_positions ? BestPassage(*terms, doc, in_content_) : Passage{};
+  const Passage passage = has_positions ? BestPassage(*terms, doc, in_content_, look_ups_) : Passage{};
   hit.snippet = Highlighted(CutSnippet(document, passage), in_content_);
   return hit;
 }

@@ -13,6 +13,9 @@ namespace nuthatch::searcher {
 // The deepest hit that paging reaches.
 inline constexpr int32_t kMaxHits = 100000;
 
+// Without `exact_total`, a ranked search still counts this many.
+inline constexpr int64_t kCountedMatches = 1000;
+
 struct Request {
   std::string query;
   // Lucene's syntax, default operator and scores, on terms as typed; no snippets and no suggestion.

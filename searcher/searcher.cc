@@ -112,7 +112,7 @@ TopDocs Searcher::Rank(const PreparedQuery& query) const {
 }
 
 std::vector<Hit> Searcher::Describe(const PreparedQuery& query, std::span<const ScoredDoc> winners) const {
-  const HitReader reader(query.request.raw || !query.request.snippets ? nullptr : &query.plan);
+  HitReader reader(query.request.raw || !query.request.snippets ? nullptr : &query.plan);
   std::vector<Hit> hits;
   hits.reserve(winners.size());
   for (const auto& [address, score] : winners) {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <mutex>
+
 #include "base/directory.h"
 #include "base/strings.h"
 #include "crawler/url/url_rules.h"
@@ -11,6 +13,8 @@
 
 namespace nuthatch::indexer {
 namespace {
+
+constexpr size_t kHugeTextBytes = 16 << 20;
 
 struct PageJobSettings {
   PageInputs inputs;
@@ -50,7 +54,12 @@ class PageReducer final : public Reducer {
     if (history.page) {
       const std::string_view score = history.page->data.content_metadata.Get(kScoreKey);
       if (!history.indexed) entry.score = shard::LinkScoreOf(ParseDouble(score).value_or(0));
+      // A huge page takes several times its size to invert, so the tasks of one process take turns at them.
+      static std::mutex huge_page_turn;
+      std::unique_lock turn(huge_page_turn, std::defer_lock);
+      if (history.page->text.size() > kHugeTextBytes) turn.lock();
       IndexIfChanged(DocumentOfPage(id, std::move(url), std::move(*history.page), settings_.options), entry);
+      if (batch_bytes_ >= settings_.batch_bytes) SealBatch();
     }
     if (history.db) {
       entry.score = shard::LinkScoreOf(history.db->score);
@@ -92,7 +101,6 @@ class PageReducer final : public Reducer {
     entry.fingerprint = page.fingerprint;
     entry.digest = page.digest;
     batch_bytes_ += page.document.Weight();
-    if (batch_bytes_ >= settings_.batch_bytes) SealBatch();
   }
 
   void SealBatch() {

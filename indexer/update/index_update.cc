@@ -28,13 +28,14 @@ bool CreateIfAbsent(const std::string& directory) {
   return true;
 }
 
-std::vector<MergeRange> PlanShardMerges(const DraftShard& segments, bool whole, size_t factor) {
+std::vector<MergeRange> PlanShardMerges(const DraftShard& segments, MergeScope scope, size_t factor) {
   std::vector<SegmentSize> sizes;
   for (const DraftSegment& segment : segments) {
-    sizes.push_back(
-        {segment.reader->files().SizeInBytes(), segment.reader->max_doc(), segment.Count(DocState::kDead)});
+    sizes.push_back({segment.reader->files().SizeInBytes(), segment.reader->max_doc(),
+                     segment.Count(DocState::kDead),
+                     scope == MergeScope::kTiersAndBatches && segment.is_new()});
   }
-  if (!whole) return PlanMerges(sizes, factor);
+  if (scope != MergeScope::kWholeShards) return PlanMerges(sizes, factor);
   if (sizes.empty() || (sizes.size() == 1 && sizes[0].dead == 0)) return {};
   return {{0, sizes.size()}};
 }
@@ -101,11 +102,11 @@ void IndexUpdate::Distribute(const DraftShard& segments) {
   ParallelFor(shards_.size(), fill, settings_.threads);
 }
 
-void IndexUpdate::Merge(bool whole_shards) {
+void IndexUpdate::Merge(MergeScope scope) {
   std::vector<std::span<DraftSegment>> merges;
   for (DraftShard& draft : shards_) {
     std::erase_if(draft, [](const DraftSegment& s) { return s.Count(DocState::kDead) == s.states.size(); });
-    for (const auto [begin, end] : PlanShardMerges(draft, whole_shards, settings_.merge_factor)) {
+    for (const auto [begin, end] : PlanShardMerges(draft, scope, settings_.merge_factor)) {
       merges.emplace_back(draft.begin() + begin, draft.begin() + end);
     }
   }
@@ -147,7 +148,7 @@ void IndexUpdate::BuildSideFiles() {
 }
 
 void IndexUpdate::Publish(IndexReport& report) {
-  Merge(settings_.optimize);
+  Merge(settings_.optimize ? MergeScope::kWholeShards : MergeScope::kTiersAndBatches);
   BuildSideFiles();
 
   const shard::Manifest before = IsFirst() ? shard::Manifest() : published_->manifest();

@@ -13,6 +13,8 @@
 
 namespace nuthatch::indexer {
 
+enum class MergeScope { kTiers, kTiersAndBatches, kWholeShards };
+
 // One run's change to an index, which it locks and, if need be, creates. The caller adds segments to the
 // draft and sets the states of documents; nothing shows until Publish.
 class IndexUpdate {
@@ -35,14 +37,14 @@ class IndexUpdate {
   void Distribute(const DraftShard& segments);
 
   // Drops the segments that are all dead, and merges others in tiers.
-  void Merge() { Merge(false); }
+  void Merge() { Merge(MergeScope::kTiers); }
 
   // Merges, and publishes the draft as the next generation unless it equals the current one. Fills in what
   // `report` says of the index. Call once.
   void Publish(IndexReport& report);
 
  private:
-  void Merge(bool whole_shards);
+  void Merge(MergeScope scope);
   void BuildSideFiles();
 
   const IndexSettings& settings_;

@@ -40,7 +40,13 @@ std::vector<MergeRange> PlanMerges(std::span<const SegmentSize> segments, size_t
   std::vector<PlannedSegment> planned;
   for (size_t i = 0; i < segments.size(); ++i) {
     const double kept = 1 - static_cast<double>(segments[i].dead) / segments[i].documents;
-    planned.push_back({{i, i + 1}, static_cast<uint64_t>(segments[i].bytes * kept)});
+    const auto bytes = static_cast<uint64_t>(segments[i].bytes * kept);
+    if (i > 0 && segments[i - 1].joins_batches && segments[i].joins_batches &&
+        planned.back().bytes + bytes < kMaxMergedBytes) {
+      planned.back() = {{planned.back().range.begin, i + 1}, planned.back().bytes + bytes};
+    } else {
+      planned.push_back({{i, i + 1}, bytes});
+    }
   }
   // A merge whose result would be merged again is folded into that one.
   while (const std::optional<size_t> start = CheapestRun(planned, factor)) {

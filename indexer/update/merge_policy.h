@@ -9,7 +9,8 @@ namespace nuthatch::indexer {
 struct SegmentSize {
   uint64_t bytes;
   uint32_t documents;
-  uint32_t dead;  // Fewer than `documents`.
+  uint32_t dead;               // Fewer than `documents`.
+  bool joins_batches = false;  // It is one of the batches of this run, which become one segment.
 };
 
 // Segments [begin, end) of a shard.

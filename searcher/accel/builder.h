@@ -17,8 +17,8 @@ struct AcceleratorLimits {
   uint32_t min_table_docs = 512;  // In a list.
   uint32_t min_paired_docs = 64;
   // Of the size of the segment's Lucene files. The commonest terms are served first.
-  double table_share = 0.2;
-  double total_share = 0.36;
+  double table_share = 0.19;
+  double total_share = 0.33;
 };
 
 // Writes one segment's accelerators into `directory`, which must exist and must not be the Lucene

@@ -21,6 +21,12 @@ constexpr uint32_t CellCount(uint32_t max_doc, int shift) {
 // The bit of cell or document number `index` within its parent.
 constexpr uint64_t LaneBit(uint32_t index) { return uint64_t{1} << index % kLanes; }
 
+// The lanes of cell number `index` that are among the first `count` children of its level.
+constexpr uint64_t ExistingLanes(uint32_t count, uint32_t index) {
+  const uint32_t lanes = count - index * kLanes;
+  return lanes >= kLanes ? UINT64_MAX : LaneBit(lanes) - 1;
+}
+
 template <typename Visit>
 [[gnu::always_inline]] inline void ForEachLane(uint64_t mask, Visit visit) {
   for (; mask != 0; mask &= mask - 1) visit(static_cast<uint32_t>(std::countr_zero(mask)));

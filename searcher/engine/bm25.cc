@@ -11,7 +11,8 @@ namespace {
 
 constexpr auto kNormLengths = [] {
   std::array<float, 256> lengths{};
-  for (size_t norm = 0; norm < lengths.size(); ++norm) lengths[norm] = static_cast<float>(shard::NormToLength(norm));
+  for (size_t norm = 0; norm < lengths.size(); ++norm)
+    lengths[norm] = static_cast<float>(shard::NormToLength(norm));
   return lengths;
 }();
 
@@ -27,10 +28,14 @@ class Bm25Matcher final : public Matcher {
       : Matcher(traits), occurrences_(std::move(occurrences)), lengths_(lengths) {}
 
  private:
-  uint64_t Fill(Cell cell, uint64_t among, float /*floor*/, float* values) override {
+  uint64_t Fill(Cell cell, uint64_t among, float floor, float* values) override {
     const uint8_t* norms = nullptr;
     if (cell.level == Level::kRange) __builtin_prefetch(norms = lengths_.NormsFrom(cell.index * kLanes));
-    const Lanes& lanes = occurrences_->Bound(cell, among, 0);
+    // The least 1 / drag that reaches the floor, less a margin for rounding.
+    const float weight = traits().weight;
+    const bool has_floor = cell.level == Level::kWindow && floor > 0 && floor < weight;
+    const Lanes& lanes =
+        occurrences_->Bound(cell, among, has_floor ? 0.999F * floor / (weight - 0.999F * floor) : 0);
     if (cell.level == Level::kRange) {
       kernels.score_docs(lanes, norms, lengths_.inverse_norms(), traits().weight, values);
     } else if (lanes.mask != 0) {
@@ -39,11 +44,12 @@ class Bm25Matcher final : public Matcher {
     return lanes.mask;
   }
 
+  void Sift(uint32_t window, WindowDocs& found) override { occurrences_->Narrow(window, found); }
+
   float Settle(uint32_t doc) override {
     if (traits().certain) return Matcher::Settle(doc);
     const float freq = occurrences_->Score(doc);
-    const float weight = traits().weight;
-    return freq == kNoMatch ? kNoMatch : weight - weight / (1 + lengths_.InverseDrag(doc, freq));
+    return freq == kNoMatch ? kNoMatch : Bm25Score(traits().weight, lengths_.InverseDrag(doc, freq));
   }
 
   MatcherPtr occurrences_;
@@ -67,7 +73,7 @@ FieldLengths::FieldLengths(const shard::FieldTerms& field, std::span<const uint8
 }
 
 MatcherPtr MatchBm25(MatcherPtr occurrences, const FieldLengths& lengths, float weight) {
-  if (!occurrences) return nullptr;
+  if (!occurrences || occurrences->TakeWeight(weight)) return occurrences;
   MatcherTraits traits = occurrences->traits();
   traits.weight = weight;
   return std::make_unique<Bm25Matcher>(traits, std::move(occurrences), lengths);

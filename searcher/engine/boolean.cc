@@ -7,12 +7,26 @@
 namespace nuthatch::searcher {
 namespace {
 
+// Narrow for something that matches where any of `parts` does.
+void NarrowToAny(const Matchers& parts, uint32_t window, WindowDocs& found) {
+  WindowDocs any{.docs = {}};
+  for (const MatcherPtr& part : parts) {
+    if ((part->window_lanes().mask & found.ranges) == 0) continue;
+    WindowDocs own = found;
+    part->Narrow(window, own);
+    any.ranges |= own.ranges;
+    ForEachLane(own.ranges, [&](uint32_t lane) { any.docs[lane] |= own.docs[lane]; });
+  }
+  found.ranges = any.ranges;
+  ForEachLane(any.ranges, [&](uint32_t lane) { found.docs[lane] = any.docs[lane]; });
+}
+
 // Adds up its clauses one by one, and after each drops the lanes that the ceilings of the rest cannot lift
 // to the floor. So the rare words of a query decide whether the common ones are read at all.
 class BooleanMatcher final : public Matcher {
  public:
   BooleanMatcher(const MatcherTraits& traits, Clauses clauses)
-      : Matcher(traits), clauses_(std::move(clauses)), matched_by_(clauses_.minimum_optional) {}
+      : Matcher(traits), clauses_(std::move(clauses)) {}
 
  private:
   // The sum under way in one cell.
@@ -26,6 +40,9 @@ class BooleanMatcher final : public Matcher {
   };
 
   uint64_t Fill(Cell cell, uint64_t among, float floor, float* values) override {
+    if (cell.level == Level::kRange && (narrowed_.ranges & LaneBit(cell.index)) != 0) {
+      among &= narrowed_.docs[cell.index % kLanes];
+    }
     Tally tally{cell, among, values};
     if (floor > 0) {
       tally.spare = -floor;
@@ -40,20 +57,64 @@ class BooleanMatcher final : public Matcher {
       const uint64_t matched = Add(*clause, tally);
       if ((tally.alive &= matched) == 0) return 0;
     }
-    std::fill(matched_by_.begin(), matched_by_.end(), 0);
+    uint64_t any_optional = 0;
     for (const MatcherPtr& clause : clauses_.optional) {
-      uint64_t carry = Add(*clause, tally);
+      any_optional |= Add(*clause, tally);
       if (tally.alive == 0) return 0;
-      for (uint64_t& lanes : matched_by_) carry &= std::exchange(lanes, lanes | carry);
     }
-    if (!matched_by_.empty()) tally.alive &= matched_by_.back();
+    if (clauses_.needs_optional) tally.alive &= any_optional;
     if (!tally.started && traits().valued) std::fill_n(values, kLanes, 0);
 
     for (const MatcherPtr& clause : clauses_.excluded) {
       const uint64_t matched = clause->Bound(cell, tally.alive, 0).mask;
       if (cell.level == Level::kRange && clause->traits().certain) tally.alive &= ~matched;
     }
+    if (cell.level == Level::kWindow) tally.alive &= ~NarrowByVitalClauses(cell.index, tally, floor);
     return tally.alive;
+  }
+
+  // A clause is vital to a range that cannot match, or reach the floor, without it. Where two are, most
+  // ranges have no document with both, which their bits show before anything is scored. Returns those ranges.
+  uint64_t NarrowByVitalClauses(uint32_t window, const Tally& tally, float floor) {
+    uint64_t once = clauses_.required.empty() ? 0 : tally.alive;
+    uint64_t twice = clauses_.required.size() < 2 ? 0 : tally.alive;
+    // Taking a clause back out of a sum far above the floor would leave only rounding.
+    const bool weighs_optional = floor > 0 && tally.started && tally.spare < 100 * floor;
+    vital_.clear();
+    for (size_t i = 0; i < clauses_.optional.size() && weighs_optional; ++i) {
+      const Lanes& lanes = clauses_.optional[i]->window_lanes();
+      const uint64_t candidates = clauses_.optional[i]->traits().valued ? lanes.mask & tally.alive : 0;
+      vital_.push_back(candidates == 0 ? 0 : candidates & kernels.short_without(lanes, floor, tally.values));
+      twice |= once & vital_.back();
+      once |= vital_.back();
+    }
+    narrowed_.ranges = twice;
+    if (twice == 0) return 0;
+    narrowed_.docs.fill(UINT64_MAX);
+    for (const MatcherPtr& clause : clauses_.required) clause->Narrow(window, narrowed_);
+    for (size_t i = 0; i < vital_.size(); ++i) {
+      const uint64_t untouched = narrowed_.ranges & ~vital_[i];
+      narrowed_.ranges &= vital_[i];
+      clauses_.optional[i]->Narrow(window, narrowed_);
+      narrowed_.ranges |= untouched;
+    }
+    return twice & ~narrowed_.ranges;
+  }
+
+  void Sift(uint32_t window, WindowDocs& found) override {
+    if (clauses_.required.size() == 1) clauses_.required[0]->Narrow(window, found);
+    if (clauses_.required.size() > 1) {
+      SiftEach(found, [&](uint32_t lane, uint64_t docs) { return docs & narrowed_.docs[lane]; });
+    }
+    if (clauses_.needs_optional) NarrowToAny(clauses_.optional, window, found);
+    for (const MatcherPtr& clause : clauses_.excluded) {
+      if (!clause->traits().certain) continue;
+      WindowDocs barred = found;
+      clause->Narrow(window, barred);
+      SiftEach(found, [&](uint32_t lane, uint64_t docs) {
+        return (barred.ranges & LaneBit(lane)) != 0 ? docs & ~barred.docs[lane] : docs;
+      });
+    }
   }
 
   // Returns the lanes that the clause may match.
@@ -78,18 +139,19 @@ class BooleanMatcher final : public Matcher {
     for (const MatcherPtr& clause : clauses_.excluded) {
       if (clause->Score(doc) != kNoMatch) return kNoMatch;
     }
-    size_t matches = 0;
+    bool matches = !clauses_.needs_optional;
     for (const MatcherPtr& clause : clauses_.optional) {
       const float score = clause->Score(doc);
       if (score == kNoMatch) continue;
       sum += score;
-      ++matches;
+      matches = true;
     }
-    return matches < clauses_.minimum_optional ? kNoMatch : static_cast<float>(sum);
+    return matches ? static_cast<float>(sum) : kNoMatch;
   }
 
   Clauses clauses_;
-  std::vector<uint64_t> matched_by_;  // Entry n: the lanes that more than n optional clauses match.
+  std::vector<uint64_t> vital_;  // For each optional clause, the ranges to which it is vital.
+  WindowDocs narrowed_;          // What is left of the current window's ranges that have two vital clauses.
 };
 
 class BestOfMatcher final : public Matcher {
@@ -114,6 +176,8 @@ class BestOfMatcher final : public Matcher {
     }
     return mask;
   }
+
+  void Sift(uint32_t window, WindowDocs& found) override { NarrowToAny(choices_, window, found); }
 
   float Settle(uint32_t doc) override {
     float best = kNoMatch;
@@ -143,13 +207,13 @@ MatcherTraits UniteTraits(const Matchers& parts, MatcherTraits sum = {.valued = 
 }  // namespace
 
 MatcherPtr MatchBoolean(Clauses clauses) {
-  auto& [required, optional, excluded, minimum_optional] = clauses;
+  auto& [required, optional, excluded, needs_optional] = clauses;
   if (std::erase(required, nullptr) != 0) return nullptr;
   std::erase(optional, nullptr);
   std::erase(excluded, nullptr);
-  if (required.empty()) minimum_optional = std::max<size_t>(minimum_optional, 1);
-  if (optional.size() < minimum_optional) return nullptr;
-  if (minimum_optional == 0) std::erase_if(optional, [](const MatcherPtr& each) { return !each->traits().valued; });
+  needs_optional |= required.empty();
+  if (needs_optional && optional.empty()) return nullptr;
+  if (!needs_optional) std::erase_if(optional, [](const MatcherPtr& each) { return !each->traits().valued; });
   if (required.size() + optional.size() == 1 && excluded.empty()) {
     return std::move(required.empty() ? optional[0] : required[0]);
   }

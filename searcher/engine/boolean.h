@@ -9,7 +9,7 @@ struct Clauses {
   Matchers required;
   Matchers optional;
   Matchers excluded;
-  size_t minimum_optional = 0;  // At least 1 is implied when nothing is required.
+  bool needs_optional = false;  // Implied when nothing is required.
 };
 
 // Is worth the sum of the required and optional clauses that match.

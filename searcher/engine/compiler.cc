@@ -22,11 +22,11 @@ void Compiler::CompileEach(const std::vector<Plan>& plans, float boost, Matchers
 }
 
 MatcherPtr Compiler::Node(const BooleanPlan& plan, float boost) {
-  Clauses clauses{.minimum_optional = static_cast<size_t>(std::max(plan.minimum_should_match, 0))};
+  Clauses clauses{.needs_optional = plan.needs_should};
   CompileEach(plan.must, boost, clauses.required);
   CompileEach(plan.filter, 0, clauses.required);
   if (std::count(clauses.required.begin(), clauses.required.end(), nullptr) != 0) return nullptr;
-  if (boost > 0 || clauses.required.empty() || clauses.minimum_optional > 0) {
+  if (boost > 0 || clauses.required.empty() || clauses.needs_optional) {
     CompileEach(plan.should, boost, clauses.optional);
   }
   CompileEach(plan.must_not, 0, clauses.excluded);
@@ -43,7 +43,8 @@ template <typename Leaf>
 MatcherPtr Compiler::Scored(const Leaf& plan, float boost) {
   MatcherPtr occurrences = Occurrences(plan, boost > 0);
   if (!occurrences || boost == 0) return occurrences;
-  return MatchBm25(std::move(occurrences), *SourceOf(plan.field, plan.bm25, true).lengths, boost * plan.bm25.idf);
+  return MatchBm25(std::move(occurrences), *SourceOf(plan.field, plan.bm25, true).lengths,
+                   boost * plan.bm25.idf);
 }
 
 MatcherPtr Compiler::Node(const TermPlan& plan, float boost) { return Scored(plan, boost); }
@@ -79,7 +80,9 @@ MatcherPtr Compiler::Node(const RangePlan& plan, float boost) {
   return MatchValueRange(segment_.reader().Numbers(plan.field), plan, segment_.max_doc(), boost);
 }
 
-MatcherPtr Compiler::Node(const AllPlan& /*plan*/, float boost) { return MatchAll(segment_.max_doc(), boost); }
+MatcherPtr Compiler::Node(const AllPlan& /*plan*/, float boost) {
+  return MatchAll(segment_.max_doc(), boost);
+}
 
 MatcherPtr Compiler::Node(const SignalPlan& plan, float boost) {
   MatcherPtr child = Compile(plan.child.at(0), boost);
@@ -97,7 +100,8 @@ MatcherPtr Compiler::Occurrences(const PhrasePlan& plan, bool valued) {
   if (source.terms == nullptr || plan.words.empty()) return nullptr;
   if (plan.words.size() == 1) return WordList(source, Find(source, plan.words[0].forms));
   if (!source.terms->has_positions()) {
-    throw UsageError(fmt::format("the field {} has no positions, so it cannot be searched for a phrase", plan.field));
+    throw UsageError(
+        fmt::format("the field {} has no positions, so it cannot be searched for a phrase", plan.field));
   }
   std::vector<FoundWord> found;
   for (const PhraseWord& word : plan.words) {

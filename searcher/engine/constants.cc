@@ -22,6 +22,13 @@ class ConstantMatcher final : public Matcher {
     return select_(cell, among);
   }
 
+  void Sift(uint32_t window, WindowDocs& found) override {
+    SiftEach(found, [&](uint32_t lane, uint64_t docs) {
+      const uint32_t range = window * kLanes + lane;
+      return select_({Level::kRange, range}, docs & ExistingLanes(traits().max_doc, range));
+    });
+  }
+
   Select select_;
 };
 

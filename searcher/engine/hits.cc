@@ -1,6 +1,7 @@
 #include "searcher/engine/hits.h"
 
 #include <algorithm>
+#include <bit>
 #include <iterator>
 #include <map>
 
@@ -12,7 +13,8 @@ constexpr size_t kMinHitsBetweenKeyTrims = 64;
 
 size_t HitsWanted(const SearchRequest& request) { return size_t{0} + request.offset + request.count; }
 
-std::optional<std::string> KeywordOf(const shard::SegmentReader& segment, const std::string& field, uint32_t doc) {
+std::optional<std::string> KeywordOf(const shard::SegmentReader& segment, const std::string& field,
+                                     uint32_t doc) {
   const shard::KeywordColumn* column = segment.Keywords(field);
   const std::optional<int64_t> ordinal = column == nullptr ? std::nullopt : column->ordinals.Get(doc);
   return ordinal ? std::optional(column->dictionary.At(*ordinal)) : std::nullopt;
@@ -46,67 +48,87 @@ SegmentHits::SegmentHits(const shard::SegmentReader& segment, const SearchReques
   hits_.reserve(std::min<size_t>(2 * wanted_, segment.max_doc()));
 }
 
-SegmentHit SegmentHits::HitOf(uint32_t doc, float score) const {
-  if (!request_.sort) return {{score}, doc, score};
+Merit SegmentHits::MeritOf(uint32_t doc, float score) const {
+  if (!request_.sort) return {score};
   std::optional<int64_t> value = values_ == nullptr ? std::nullopt : values_->Get(doc);
   if (value && !request_.sort->descending) value = ~*value;
-  return {{0, value}, doc, score};
+  return {0, value};
 }
 
-bool SegmentHits::Precedes(const SegmentHit& a, const SegmentHit& b) const {
-  if (a.merit.score != b.merit.score) return a.merit.score > b.merit.score;
-  if (a.merit.value != b.merit.value) return a.merit.value > b.merit.value;
-  if (ties_ != nullptr) {
-    const std::optional<int64_t> first = ties_->ordinals.Get(a.doc);
-    const std::optional<int64_t> second = ties_->ordinals.Get(b.doc);
-    if (first != second) return WinsTie(first, second);
-  }
-  return a.doc < b.doc;
+SegmentHits::Candidate SegmentHits::CandidateOf(uint32_t doc, float score) const {
+  const std::optional<int64_t> ordinal = ties_ == nullptr ? std::nullopt : ties_->ordinals.Get(doc);
+  const uint64_t tie = (ordinal ? uint64_t{INT32_MAX} - (*ordinal & INT32_MAX) : 0) << 32 | ~doc;
+  // Scores are not negative, so their bits are in order.
+  if (!request_.sort) return {std::bit_cast<uint32_t>(score), tie, score};
+  const std::optional<int64_t> value = MeritOf(doc, score).value;
+  if (!value) return {0, tie, score};
+  return {static_cast<uint64_t>(*value ^ INT64_MIN), tie | uint64_t{1} << 63, score};
 }
 
 void SegmentHits::Add(uint32_t doc, float score) {
   if (!(score >= floor_)) return;
-  const SegmentHit hit = HitOf(doc, score);
-  if (is_full_ && !Precedes(hit, last_)) return;
-  hits_.push_back(hit);
-  if (hits_.size() >= trim_size_) Trim(keys_ != nullptr);
+  const Candidate candidate = CandidateOf(doc, score);
+  if (is_full_ && !(candidate > last_)) return;
+  if (is_full_ && keys_ == nullptr) return ReplaceWorst(candidate);
+  hits_.push_back(candidate);
+  if (hits_.size() < trim_size_) return;
+  if (keys_ != nullptr) return SortAndTrim();
+  std::make_heap(hits_.begin(), hits_.end(), std::greater<>());
+  SetLast(hits_.front());
 }
 
-void SegmentHits::Trim(bool sorted) {
-  const auto precedes = [this](const SegmentHit& a, const SegmentHit& b) { return Precedes(a, b); };
-  if (sorted) {
-    std::sort(hits_.begin(), hits_.end(), precedes);
-  } else {
-    std::nth_element(hits_.begin(), hits_.begin() + static_cast<ptrdiff_t>(wanted_ - 1), hits_.end(), precedes);
+void SegmentHits::ReplaceWorst(const Candidate& candidate) {
+  size_t hole = 0;
+  for (size_t child = 1; child < hits_.size(); child = 2 * hole + 1) {
+    child += child + 1 < hits_.size() && hits_[child] > hits_[child + 1] ? 1 : 0;
+    if (hits_[child] > candidate) break;
+    hits_[hole] = hits_[child];
+    hole = child;
   }
-  if (keys_ != nullptr) {
-    LimitEachKey(hits_, request_.key_limit->limit, [&](const SegmentHit& hit) { return keys_->ordinals.Get(hit.doc); });
-  }
+  hits_[hole] = candidate;
+  SetLast(hits_.front());
+}
+
+void SegmentHits::SetLast(const Candidate& last) {
+  is_full_ = true;
+  last_ = last;
+  if (!request_.sort) floor_ = last.score;
+}
+
+void SegmentHits::SortAndTrim() {
+  std::sort(hits_.begin(), hits_.end(), std::greater<>());
+  if (keys_ == nullptr) return;
+  LimitEachKey(hits_, request_.key_limit->limit,
+               [&](const Candidate& hit) { return keys_->ordinals.Get(hit.doc()); });
   if (hits_.size() >= wanted_) {
     hits_.resize(wanted_);
-    is_full_ = true;
-    last_ = hits_.back();
-    floor_ = last_.merit.score;
+    SetLast(hits_.back());
   }
-  trim_size_ = hits_.size() + std::max(wanted_ / 4, keys_ != nullptr ? kMinHitsBetweenKeyTrims : 1);
+  trim_size_ = hits_.size() + std::max(wanted_ / 4, kMinHitsBetweenKeyTrims);
 }
 
 std::vector<SegmentHit> SegmentHits::Finish() {
-  Trim(true);
-  return std::move(hits_);
+  SortAndTrim();
+  std::vector<SegmentHit> hits;
+  hits.reserve(hits_.size());
+  for (const Candidate& hit : hits_) hits.push_back({MeritOf(hit.doc(), hit.score), hit.doc(), hit.score});
+  return hits;
 }
 
-void MergedHits::Add(int32_t number, const shard::SegmentReader& segment, const std::vector<SegmentHit>& hits) {
+void MergedHits::Add(int32_t number, const shard::SegmentReader& segment,
+                     const std::vector<SegmentHit>& hits) {
   const ptrdiff_t earlier = std::ssize(hits_);
   hits_.reserve(hits_.size() + hits.size());
   for (const SegmentHit& hit : hits) hits_.push_back({hit, number, &segment});
   if (earlier == 0 || hits.empty()) return;
 
   const std::string& tie_field = request_.tie_field;
-  std::inplace_merge(hits_.begin(), hits_.begin() + earlier, hits_.end(), [&](const Entry& a, const Entry& b) {
-    if (a.hit.merit != b.hit.merit || tie_field.empty()) return a.hit.merit > b.hit.merit;
-    return WinsTie(KeywordOf(*a.segment, tie_field, a.hit.doc), KeywordOf(*b.segment, tie_field, b.hit.doc));
-  });
+  std::inplace_merge(hits_.begin(), hits_.begin() + earlier, hits_.end(),
+                     [&](const Entry& a, const Entry& b) {
+                       if (a.hit.merit != b.hit.merit || tie_field.empty()) return a.hit.merit > b.hit.merit;
+                       return WinsTie(KeywordOf(*a.segment, tie_field, a.hit.doc),
+                                      KeywordOf(*b.segment, tie_field, b.hit.doc));
+                     });
   if (const std::optional<KeyLimit>& limit = request_.key_limit) {
     LimitEachKey(hits_, limit->limit,
                  [&](const Entry& entry) { return KeywordOf(*entry.segment, limit->field, entry.hit.doc); });

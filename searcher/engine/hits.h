@@ -12,7 +12,7 @@ namespace nuthatch::searcher {
 
 // What orders hits before any tie is broken. Greater is better.
 struct Merit {
-  float score = 0;                  // 0 when sorting by value.
+  float score = 0;               // 0 when sorting by value.
   std::optional<int64_t> value;  // Inverted when ascending.
 
   auto operator<=>(const Merit&) const = default;
@@ -34,7 +34,9 @@ class SegmentHits {
   float floor() const { return floor_; }
 
   // False if the document loses even with that score.
-  bool MayWin(uint32_t doc, float score) const { return !is_full_ || Precedes(HitOf(doc, score), last_); }
+  bool MayWin(uint32_t doc, float score) const {
+    return !is_full_ || (!request_.sort && score > floor_) || CandidateOf(doc, score) > last_;
+  }
 
   void Add(uint32_t doc, float score);
 
@@ -42,20 +44,34 @@ class SegmentHits {
   std::vector<SegmentHit> Finish();
 
  private:
-  SegmentHit HitOf(uint32_t doc, float score) const;
-  bool Precedes(const SegmentHit& a, const SegmentHit& b) const;
-  void Trim(bool sorted);
+  // A hit as two numbers that order it. Greater is better.
+  struct Candidate {
+    uint64_t merit;
+    uint64_t tie;  // Its low half is the document, inverted.
+    float score;
+
+    uint32_t doc() const { return ~static_cast<uint32_t>(tie); }
+    bool operator>(const Candidate& other) const {
+      return (__uint128_t{merit} << 64 | tie) > (__uint128_t{other.merit} << 64 | other.tie);
+    }
+  };
+
+  Candidate CandidateOf(uint32_t doc, float score) const;
+  Merit MeritOf(uint32_t doc, float score) const;
+  void ReplaceWorst(const Candidate& candidate);
+  void SortAndTrim();
+  void SetLast(const Candidate& last);
 
   const SearchRequest& request_;
   size_t wanted_;
   const shard::NumericColumn* values_ = nullptr;
   const shard::KeywordColumn* ties_ = nullptr;
   const shard::KeywordColumn* keys_ = nullptr;
-  std::vector<SegmentHit> hits_;
+  std::vector<Candidate> hits_;  // Once full, and without a key limit, a heap with the worst on top.
   size_t trim_size_;
   float floor_;
   bool is_full_ = false;
-  SegmentHit last_;
+  Candidate last_{};
 };
 
 // The best hits of the segments so far. Compares keywords as text.

@@ -42,7 +42,7 @@ HWY_INLINE uint64_t BitsAtLeast(Vector vector, float floor, size_t lane) {
   return uint64_t{bits[0]} << lane;
 }
 
-// Lucene's form of BM25, which never falls as its argument grows, rounding included.
+// Bm25Score.
 HWY_INLINE Vector Saturate(Vector inverse_drag, float weight) {
   return hn::Sub(Splat(weight), hn::Div(Splat(weight), hn::Add(Splat(1), inverse_drag)));
 }
@@ -56,7 +56,8 @@ uint64_t AtLeast(const float* values, float floor) {
 uint32_t Greatest(const float* values, uint64_t mask) {
   if ((mask & (mask - 1)) != 0) {
     Vector best = Splat(0);
-    NUTHATCH_EACH_VECTOR(lane) best = hn::Max(best, hn::IfThenElseZero(MaskAt(mask, lane), Load(values + lane)));
+    NUTHATCH_EACH_VECTOR(lane)
+    best = hn::Max(best, hn::IfThenElseZero(MaskAt(mask, lane), Load(values + lane)));
     const uint64_t greatest = mask & AtLeast(values, hn::GetLane(hn::MaxOfLanes(Floats(), best)));
     if (greatest != 0) mask = greatest;  // A boost that overflows leaves no number to compare.
   }
@@ -72,6 +73,13 @@ uint64_t AddLanes(const Lanes& lanes, float floor, float* HWY_RESTRICT sums) {
     mask |= BitsAtLeast(sum, floor, lane);
   }
   return mask;
+}
+
+uint64_t ShortWithout(const Lanes& lanes, float floor, const float* sums) {
+  uint64_t enough = 0;
+  NUTHATCH_EACH_VECTOR(lane)
+  enough |= BitsAtLeast(hn::Sub(Load(sums + lane), LoadMasked(lanes, lane)), floor, lane);
+  return ~enough;
 }
 
 void Lower(const Lanes& lanes, float* HWY_RESTRICT values) {
@@ -119,45 +127,95 @@ constexpr auto kLaneRanks = [] {
 HWY_INLINE uint32_t Count(uint64_t mask) { return hwy::PopCount(mask); }
 HWY_INLINE uint32_t RankOf(uint64_t mask, size_t lane) { return Count(mask & ((uint64_t{1} << lane) - 1)); }
 
-void ReadGrades(const uint8_t* grades, uint64_t present, float drag_per_grade,
-                float* HWY_RESTRICT inverse_drags) {
+void ReadGrades(const uint8_t* grades, uint64_t present, float drag_per_grade, float weight,
+                float* HWY_RESTRICT bounds) {
+  const Vector above = Splat(weight > 0 ? weight * 1.0001F : 1);  // The margin is for rounding.
+  const Vector added = Splat(weight > 0 ? 1 : 1 / kGreatestInverse);
   NUTHATCH_EACH_VECTOR(lane) {
     auto bytes = hn::LoadU(Bytes(), grades + RankOf(present, lane));
 #if HWY_TARGET != HWY_SCALAR
     bytes = hn::TableLookupBytes(bytes, hn::LoadU(Bytes(), kLaneRanks[present >> lane & 0xFF].data()));
 #endif
     const Vector grade = hn::ConvertTo(Floats(), hn::PromoteTo(Ints(), bytes));
-    const Vector drag = hn::MulAdd(hn::Mul(grade, grade), Splat(drag_per_grade), Splat(1 / kGreatestInverse));
-    Store(hn::Div(Splat(1), drag), inverse_drags + lane);
+    Store(hn::Div(above, hn::MulAdd(hn::Mul(grade, grade), Splat(drag_per_grade), added)), bounds + lane);
   }
 }
 
-uint64_t ReadRange(const uint8_t* range, uint64_t among, float* HWY_RESTRICT freqs) {
+HWY_INLINE uint64_t DocsOfRange(const uint8_t* range) {
+  const uint32_t listed = range[0] >> kListedLanesShift;
+  const auto bytes = shard::LoadLittleEndian<uint64_t>(range + 1);
+#if HWY_TARGET == HWY_AVX2
+  // Bytes past the list become copies of its first, and no branch depends on its length.
+  const uint64_t in_list = (uint64_t{1} << 8 * listed) - 1;
+  const uint64_t lanes = (bytes & in_list) | ((bytes & 0xFF) * 0x0101010101010101 & ~in_list);
+  const hn::Full256<uint64_t> longs;
+  const auto bits_of = [&](uint64_t four) {
+    const auto shifts = hn::Set(longs, four) >> hn::ShiftLeft<3>(hn::Iota(longs, 0));
+    return hn::Set(longs, 1) << hn::And(shifts, hn::Set(longs, kLanes - 1));
+  };
+  const auto bits = hn::Or(bits_of(lanes), bits_of(lanes >> 32));
+  const auto half = hn::Or(hn::LowerHalf(bits), hn::UpperHalf(hn::Full128<uint64_t>(), bits));
+  const uint64_t from_list = hn::GetLane(hn::Or(half, hn::Shuffle01(half)));
+#else
+  uint64_t from_list = 0;
+  for (uint32_t i = 0; i < listed; ++i) from_list |= LaneBit(range[1 + i]);
+#endif
+  const uint64_t is_listed = -uint64_t{listed != 0};
+  return (from_list & is_listed) | (bytes & ~is_listed);
+}
+
+// Calls use(lane, frequency) for the range's documents that are `among` those wanted, and returns them.
+template <typename Use>
+HWY_INLINE uint64_t ForEachPosting(const uint8_t* range, uint64_t among, Use use) {
   const uint32_t listed = range[0] >> kListedLanesShift;
   const uint32_t width = range[0] & ((1U << kListedLanesShift) - 1);
-  uint64_t present = shard::LoadLittleEndian<uint64_t>(++range);
-  if (listed != 0) {
-    present = 0;
-    HWY_UNROLL(7)
-    for (uint32_t i = 0; i < kMaxListedLanes; ++i) present |= uint64_t{i < listed} << range[i] % kLanes;
-  }
-  if (freqs == nullptr) return present & among;
-
-  const uint8_t* packed = range + (listed != 0 ? listed : sizeof present);
+  const uint64_t present = DocsOfRange(range);
+  const uint8_t* packed = range + 1 + (listed != 0 ? listed : sizeof present);
   for (uint64_t left = present & among; left != 0; left &= left - 1) {
     const size_t lane = hwy::Num0BitsBelowLS1Bit_Nonzero64(left);
     const uint32_t bit = RankOf(present, lane) * width;
     const uint64_t code = shard::LoadLittleEndian<uint64_t>(packed + bit / 8) >> bit % 8;
-    freqs[lane] = static_cast<float>(1 + static_cast<int64_t>(code & ((uint64_t{1} << width) - 1)));
+    use(lane, static_cast<float>(1 + static_cast<int64_t>(code & ((uint64_t{1} << width) - 1))));
   }
   return present & among;
 }
 
+uint64_t ReadRange(const uint8_t* range, uint64_t among, float* HWY_RESTRICT freqs) {
+  if (freqs == nullptr) return DocsOfRange(range) & among;
+  return ForEachPosting(range, among, [&](size_t lane, float freq) { freqs[lane] = freq; });
+}
+
+uint64_t ScoreRange(const uint8_t* range, uint64_t among, const uint8_t* norms, const float* inverse_norms,
+                    float weight, float* HWY_RESTRICT scores) {
+  return ForEachPosting(range, among, [&](size_t lane, float freq) {
+    scores[lane] = Bm25Score(weight, freq * inverse_norms[norms[lane]]);
+  });
+}
+
+uint64_t SiftRanges(const uint8_t* window, uint64_t present, size_t last_offset, uint64_t ranges,
+                    uint64_t* HWY_RESTRICT docs) {
+  const uint8_t* offsets = window + Count(present);
+  for (uint64_t left = ranges; left != 0; left &= left - 1) {
+    const size_t lane = hwy::Num0BitsBelowLS1Bit_Nonzero64(left);
+    const size_t offset = shard::LoadLittleEndian<uint16_t>(offsets + 2 * RankOf(present, lane));
+    docs[lane] &= DocsOfRange(window + std::min(offset, last_offset));
+    ranges ^= uint64_t{docs[lane] == 0} << lane;
+  }
+  return ranges;
+}
+
 uint32_t CountLanes(uint64_t mask) { return Count(mask); }
 
+uint32_t CountAll(const uint64_t* masks, uint64_t among) {
+  uint32_t count = 0;
+  for (; among != 0; among &= among - 1) count += Count(masks[hwy::Num0BitsBelowLS1Bit_Nonzero64(among)]);
+  return count;
+}
+
 const LaneKernels* TargetKernels() {
-  static constexpr LaneKernels kKernels{AtLeast,     Greatest,  AddLanes<true>, AddLanes<false>, Lower,     Blend,
-                                        ScoreBounds, ScoreDocs, ReadGrades,     ReadRange,       CountLanes};
+  static constexpr LaneKernels kKernels{AtLeast,   Greatest,   AddLanes<true>, AddLanes<false>, ShortWithout,
+                                        Lower,     Blend,      ScoreBounds,    ScoreDocs,       ReadGrades,
+                                        ReadRange, ScoreRange, SiftRanges,     CountLanes,      CountAll};
   return &kKernels;
 }
 

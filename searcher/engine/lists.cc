@@ -1,6 +1,7 @@
 #include "searcher/engine/lists.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace nuthatch::searcher {
 namespace {
@@ -10,65 +11,98 @@ class PostingsMatcher final : public Matcher {
   PostingsMatcher(Postings postings, uint32_t max_doc, const FieldLengths* lengths)
       : Matcher({.max_doc = max_doc, .cost = std::ssize(postings.docs), .valued = lengths != nullptr}),
         postings_(std::move(postings)),
-        lengths_(lengths),
-        window_starts_(CellCount(max_doc, kZoneShift) * kLanes) {}
+        window_starts_(CellCount(max_doc, kZoneShift) * kLanes + 1) {
+    const std::vector<int32_t>& docs = postings_.docs;
+    for (const int32_t doc : docs) ++window_starts_[(doc >> kWindowShift) + 1];
+    std::partial_sum(window_starts_.begin(), window_starts_.end(), window_starts_.begin());
+    if (lengths == nullptr) return;
+    worths_.resize(docs.size());
+    for (size_t i = 0; i < docs.size(); ++i) {
+      worths_[i] = lengths->InverseDrag(docs[i], static_cast<float>(postings_.freqs[i]));
+    }
+  }
+
+  bool TakeWeight(float weight) override {
+    SetWeight(weight);
+    for (float& worth : worths_) worth = Bm25Score(weight, worth);
+    return is_scored_ = true;
+  }
 
  private:
   uint64_t Fill(Cell cell, uint64_t among, float /*floor*/, float* values) override {
     const std::vector<int32_t>& docs = postings_.docs;
-    if (cell.level == Level::kWindow) return among & Survey(cell, window_starts_[cell.index], range_starts_, values);
-    if (cell.level == Level::kZone) {
-      const auto first = std::lower_bound(docs.begin(), docs.end(), static_cast<int32_t>(cell.index << kZoneShift));
-      return among & Survey(cell, first - docs.begin(), &window_starts_[cell.index * kLanes], values);
-    }
     uint64_t mask = 0;
-    for (size_t i = range_starts_[cell.index % kLanes]; i < docs.size() && docs[i] / kLanes == cell.index; ++i) {
-      mask |= LaneBit(docs[i]);
-      if (lengths_ != nullptr) values[docs[i] % kLanes] = static_cast<float>(postings_.freqs[i]);
+    if (cell.level == Level::kRange) {
+      mask = range_docs_[cell.index % kLanes];
+      if (worths_.empty()) return among & mask;
+      size_t i = range_starts_[cell.index % kLanes];
+      ForEachLane(mask, [&](uint32_t lane) {
+        values[lane] = is_scored_ ? worths_[i] : static_cast<float>(postings_.freqs[i]);
+        ++i;
+      });
+      return among & mask;
+    }
+    const bool is_zone = cell.level == Level::kZone;
+    const size_t windows = is_zone ? kLanes : 1;
+    const size_t first = window_starts_[cell.index * windows];
+    const size_t end = window_starts_[(cell.index + 1) * windows];
+    const int shift = cell.lane_shift();
+    if (!worths_.empty()) std::fill_n(values, kLanes, 0);
+    for (size_t i = end; i-- > first;) {
+      const uint32_t lane = static_cast<uint32_t>(docs[i] >> shift) % kLanes;
+      if (!worths_.empty()) values[lane] = std::max(values[lane], worths_[i]);
+      if (!is_zone) {
+        range_starts_[lane] = i;
+        range_docs_[lane] = (range_docs_[lane] & -(mask >> lane & 1)) | LaneBit(docs[i]);
+      }
+      mask |= LaneBit(lane);
     }
     return among & mask;
   }
 
-  // Reads a zone's or a window's postings, which start at `first`, and notes where those of each lane do.
-  uint64_t Survey(Cell cell, size_t first, uint32_t* starts, float* values) const {
-    const int32_t* docs = postings_.docs.data();
-    const int shift = cell.lane_shift();
-    size_t end = first;
-    while (end < postings_.docs.size() && static_cast<uint32_t>(docs[end] >> shift) / kLanes == cell.index) ++end;
-    uint64_t mask = 0;
-    for (size_t i = end; i-- > first;) {
-      mask |= LaneBit(docs[i] >> shift);
-      starts[(docs[i] >> shift) % kLanes] = i;
-    }
-    if (lengths_ == nullptr) return mask;
-    std::fill_n(values, kLanes, 0);
-    for (size_t i = first; i < end; ++i) {
-      float& value = values[static_cast<uint32_t>(docs[i] >> shift) % kLanes];
-      value = std::max(value, lengths_->InverseDrag(docs[i], static_cast<float>(postings_.freqs[i])));
-    }
-    return mask;
+  void Sift(uint32_t /*window*/, WindowDocs& found) override {
+    SiftEach(found, [&](uint32_t lane, uint64_t docs) { return docs & range_docs_[lane]; });
   }
 
   Postings postings_;
-  const FieldLengths* lengths_;
+  std::vector<float> worths_;  // Of each posting: 1 / drag, or its score.
+  bool is_scored_ = false;
   std::vector<uint32_t> window_starts_;
+  // For the ranges of the current window.
   uint32_t range_starts_[kLanes] = {};
+  uint64_t range_docs_[kLanes] = {};
 };
 
 class RangeTableMatcher final : public Matcher {
  public:
   RangeTableMatcher(shard::DataInput table, uint32_t max_doc, const FieldLengths* lengths)
-      : Matcher({.max_doc = max_doc, .cost = shard::DataInput(table).ReadInt(), .valued = lengths != nullptr}),
+      : Matcher(
+            {.max_doc = max_doc, .cost = shard::DataInput(table).ReadInt(), .valued = lengths != nullptr}),
         table_(table.Slice(table.position(), table.remaining())),
         lengths_(lengths),
         grades_offset_(kTableHeaderBytes + CellCount(max_doc, kZoneShift) * sizeof(CellEntry)),
         windows_offset_(grades_offset_ + table_.At(sizeof(uint32_t)).ReadInt()) {}
 
+  bool TakeWeight(float weight) override {
+    if (weight > 0) SetWeight(weight);
+    return weight > 0;
+  }
+
  private:
+  void Sift(uint32_t /*window*/, WindowDocs& found) override {
+    found.ranges =
+        kernels.sift_ranges(BytesAt(window_.start), window_.children,
+                            table_.size() - kTableSlack - window_.start, found.ranges, found.docs.data());
+  }
+
   uint64_t Fill(Cell cell, uint64_t among, float /*floor*/, float* values) override {
     if (cell.level == Level::kRange) {
       const auto offset = shard::LoadLittleEndian<uint16_t>(range_offsets_ + 2 * RankIn(window_, cell.index));
       const uint8_t* range = BytesAt(uint64_t{window_.start} + offset);
+      if (traits().weight > 0) {
+        return kernels.score_range(range, among, lengths_->NormsFrom(cell.index * kLanes),
+                                   lengths_->inverse_norms(), traits().weight, values);
+      }
       return kernels.read_range(range, among, lengths_ != nullptr ? values : nullptr);
     }
     if (cell.level == Level::kZone) {
@@ -83,7 +117,7 @@ class RangeTableMatcher final : public Matcher {
 
   uint64_t ReadGrades(uint64_t offset, uint64_t present, uint64_t among, float* values) const {
     if (lengths_ != nullptr && (present & among) != 0) {
-      kernels.read_grades(BytesAt(offset), present, lengths_->drag_per_grade(), values);
+      kernels.read_grades(BytesAt(offset), present, lengths_->drag_per_grade(), traits().weight, values);
     }
     return present & among;
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -21,12 +22,18 @@ struct Cell {
 
 inline constexpr float kNoMatch = -1;
 
+// Some of a window's documents.
+struct WindowDocs {
+  uint64_t ranges = 0;
+  std::array<uint64_t, kLanes> docs;  // By range. Those outside `ranges` mean nothing.
+};
+
 // What a matcher's parent may know about it.
 struct MatcherTraits {
   uint32_t max_doc = 0;
-  int64_t cost = 0;    // About how many documents it matches.
-  float weight = 0;    // About how much they score.
-  bool valued = true;  // If not, all its values are 0.
+  int64_t cost = 0;     // About how many documents it matches.
+  float weight = 0;     // About how much they score.
+  bool valued = true;   // If not, all its values are 0.
   bool certain = true;  // Every document that Bound lets through matches.
 };
 
@@ -44,7 +51,9 @@ class Matcher {
   // Looks only `among` those lanes. Lanes worth less than `floor` may be dropped or understated.
   // For a zone, `floor` is 0.
   const Lanes& Bound(Cell cell, uint64_t among, float floor) {
-    Lanes& lanes = cell.level == Level::kRange ? range_ : cell.level == Level::kWindow ? window_ : zones_[cell.index];
+    Lanes& lanes = cell.level == Level::kRange    ? range_
+                   : cell.level == Level::kWindow ? window_
+                                                  : zones_[cell.index];
     lanes.mask = among != 0 && MayMatch(cell) ? Fill(cell, among, floor, lanes.values) : 0;
     return lanes;
   }
@@ -57,6 +66,19 @@ class Matcher {
     return cell.level != Level::kZone && MayMatch(cell) ? Parent(cell).values[cell.index % kLanes] : 0;
   }
 
+  // Drops the documents of the current window that cannot match, and the ranges that are left empty. It reads
+  // no scores, so it is far cheaper than Bound on each range. Exact if traits().certain. The documents of
+  // ranges outside `found.ranges` are left as they are.
+  void Narrow(uint32_t window, WindowDocs& found) {
+    if ((found.ranges &= window_.mask) != 0) Sift(window, found);
+  }
+
+  // What Bound last said of a window.
+  const Lanes& window_lanes() const { return window_; }
+
+  // Asks a matcher of frequencies to give BM25 scores instead. False if it cannot.
+  virtual bool TakeWeight(float /*weight*/) { return false; }
+
   // The exact worth of a document of the current range, or kNoMatch.
   float Score(uint32_t doc) { return (range_.mask & LaneBit(doc)) != 0 ? Settle(doc) : kNoMatch; }
 
@@ -65,8 +87,21 @@ class Matcher {
  protected:
   // Sets the values of the lanes that it returns.
   virtual uint64_t Fill(Cell cell, uint64_t among, float floor, float* values) = 0;
+  // Narrow, for ranges that Fill let through.
+  virtual void Sift(uint32_t window, WindowDocs& found) = 0;
   // Score, for a document that Fill let through. By default Fill was exact.
   virtual float Settle(uint32_t doc) { return range_.values[doc % kLanes]; }
+
+  void SetWeight(float weight) { traits_.weight = weight; }
+
+  // Sift by a function that gives what is left of one range's documents.
+  template <typename Select>
+  static void SiftEach(WindowDocs& found, Select select) {
+    ForEachLane(found.ranges, [&](uint32_t lane) {
+      found.docs[lane] = select(lane, found.docs[lane]);
+      found.ranges ^= uint64_t{found.docs[lane] == 0} << lane;
+    });
+  }
 
   const LaneKernels& kernels;
 

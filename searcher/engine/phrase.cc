@@ -25,7 +25,11 @@ class PhraseMatcher final : public Matcher {
  public:
   PhraseMatcher(const MatcherTraits& traits, Matchers parts, std::vector<PlacedWord> words, int32_t slop,
                 DeadlineWatch& deadline)
-      : Matcher(traits), parts_(std::move(parts)), words_(std::move(words)), slop_(slop), deadline_(deadline) {
+      : Matcher(traits),
+        parts_(std::move(parts)),
+        words_(std::move(words)),
+        slop_(slop),
+        deadline_(deadline) {
     for (size_t i = 0; i < words_.size(); ++i) {
       cursors_.push_back({.offset = words_[i].offset, .group = words_[i].group});
       rarest_first_.push_back(i);
@@ -36,7 +40,8 @@ class PhraseMatcher final : public Matcher {
 
  private:
   // A phrase occurs no more often than any part. With slop, each occurrence uses up a position of some word.
-  uint64_t Fill(Cell cell, uint64_t among, float /*floor*/, float* values) override {
+  uint64_t Fill(Cell cell, uint64_t among, float floor, float* values) override {
+    if (cell.level == Level::kRange && parts_.size() > 1) among &= together_.docs[cell.index % kLanes];
     for (const MatcherPtr& part : parts_) {
       const Lanes& lanes = part->Bound(cell, among, 0);
       if ((among = lanes.mask) == 0) return 0;
@@ -49,7 +54,16 @@ class PhraseMatcher final : public Matcher {
         kernels.add(lanes, 0, values);
       }
     }
-    return among;
+    if (cell.level != Level::kWindow || parts_.size() < 2) return among;
+    together_.ranges = floor > 0 ? among & kernels.at_least(values, floor) : among;
+    together_.docs.fill(UINT64_MAX);
+    for (const MatcherPtr& part : parts_) part->Narrow(cell.index, together_);
+    return together_.ranges;
+  }
+
+  void Sift(uint32_t window, WindowDocs& found) override {
+    if (parts_.size() < 2) return parts_[0]->Narrow(window, found);
+    SiftEach(found, [&](uint32_t lane, uint64_t docs) { return docs & together_.docs[lane]; });
   }
 
   float Settle(uint32_t doc) override {
@@ -62,7 +76,8 @@ class PhraseMatcher final : public Matcher {
       }
       if (anchor.positions.empty()) return kNoMatch;
     }
-    const float freq = slop_ == 0 ? static_cast<float>(anchor.positions.size()) : SloppyFrequency(cursors_, slop_);
+    const float freq =
+        slop_ == 0 ? static_cast<float>(anchor.positions.size()) : SloppyFrequency(cursors_, slop_);
     return freq == 0 ? kNoMatch : traits().valued ? freq : 0;
   }
 
@@ -74,6 +89,7 @@ class PhraseMatcher final : public Matcher {
   }
 
   Matchers parts_;
+  WindowDocs together_;  // The documents of the current window that have every part.
   std::vector<PlacedWord> words_;
   std::vector<WordCursor> cursors_;
   std::vector<size_t> rarest_first_;

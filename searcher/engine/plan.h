@@ -48,7 +48,7 @@ struct BooleanPlan {
   std::vector<Plan> should;
   std::vector<Plan> filter;
   std::vector<Plan> must_not;
-  int32_t minimum_should_match = 0;
+  bool needs_should = false;  // One has to match even beside a `must` or `filter`.
 };
 
 // The best matching choice, plus `tie_breaker` (0 to 1) times the others.

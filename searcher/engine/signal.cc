@@ -26,6 +26,8 @@ class SignalMatcher final : public Matcher {
     return lanes.mask;
   }
 
+  void Sift(uint32_t window, WindowDocs& found) override { child_->Narrow(window, found); }
+
   float Settle(uint32_t doc) override {
     const float score = child_->Score(doc);
     return score == kNoMatch ? kNoMatch : Apply(score, doc_signals_[doc % kLanes]);

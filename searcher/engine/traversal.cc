@@ -11,14 +11,14 @@ constexpr float kBoundMargin = 0.9999F;
 // The lanes of a cell that hold documents; for a range, live ones.
 uint64_t UsableLanes(const shard::SegmentReader& segment, Cell cell) {
   const std::span<const uint64_t> live = segment.live_docs().words();
-  const uint32_t lanes = CellCount(segment.max_doc(), cell.lane_shift()) - cell.index * kLanes;
-  const uint64_t existing = lanes >= kLanes ? UINT64_MAX : LaneBit(lanes) - 1;
+  const uint64_t existing = ExistingLanes(CellCount(segment.max_doc(), cell.lane_shift()), cell.index);
   return cell.level == Level::kRange && !live.empty() ? existing & live[cell.index] : existing;
 }
 
 class BestFirstSearch {
  public:
-  BestFirstSearch(Matcher& matcher, const shard::SegmentReader& segment, DeadlineWatch& deadline, SegmentHits& hits)
+  BestFirstSearch(Matcher& matcher, const shard::SegmentReader& segment, DeadlineWatch& deadline,
+                  SegmentHits& hits)
       : matcher_(matcher), segment_(segment), deadline_(deadline), hits_(hits) {}
 
   int64_t Run() {
@@ -111,27 +111,42 @@ int64_t CollectBest(Matcher& matcher, const shard::SegmentReader& segment, Deadl
 
 int64_t CountMatches(Matcher& matcher, const shard::SegmentReader& segment, DeadlineWatch& deadline,
                      int64_t limit, const std::function<void(uint32_t doc)>& visit) {
-  const auto count_lanes = ChooseLaneKernels().count;
+  const LaneKernels& kernels = ChooseLaneKernels();
+  const bool all_usable = segment.live_docs().deleted_count() == 0;
   int64_t count = 0;
   const auto lanes_of = [&](Cell cell) {
-    deadline.Spend(kLanes);
+    deadline.Spend(kLanes * kLanes);
     return count > limit ? 0 : matcher.Bound(cell, UsableLanes(segment, cell), 0).mask;
   };
-  const auto count_range = [&](uint32_t range) {
-    uint64_t docs = lanes_of({Level::kRange, range});
-    if (!matcher.traits().certain) {
-      ForEachLane(docs, [&](uint32_t lane) {
-        if (matcher.Score(range * kLanes + lane) == kNoMatch) docs &= ~LaneBit(lane);
+  const auto confirm = [&](uint32_t range, uint64_t& docs) {
+    docs = matcher.Bound({Level::kRange, range}, docs, 0).mask;
+    ForEachLane(docs, [&](uint32_t lane) {
+      if (matcher.Score(range * kLanes + lane) == kNoMatch) docs &= ~LaneBit(lane);
+    });
+  };
+  const auto count_window = [&](uint32_t window) {
+    WindowDocs found;
+    found.ranges = lanes_of({Level::kWindow, window});
+    if (found.ranges == 0) return;
+    const uint32_t first = window * kLanes;
+    const auto each_range = [&](auto use) {
+      ForEachLane(found.ranges, [&](uint32_t lane) { use(first + lane, found.docs[lane]); });
+    };
+    found.docs.fill(UINT64_MAX);
+    matcher.Narrow(window, found);
+    if (!all_usable)
+      each_range([&](uint32_t range, uint64_t& docs) {
+        docs &= UsableLanes(segment, {Level::kRange, range});
       });
-    }
-    count += count_lanes(docs);
-    if (visit) ForEachLane(docs, [&](uint32_t lane) { visit(range * kLanes + lane); });
+    if (!matcher.traits().certain) each_range(confirm);
+    count += kernels.count_all(found.docs.data(), found.ranges);
+    if (!visit) return;
+    each_range([&](uint32_t range, uint64_t docs) {
+      ForEachLane(docs, [&](uint32_t lane) { visit(range * kLanes + lane); });
+    });
   };
   for (uint32_t zone = 0; zone < CellCount(segment.max_doc(), kZoneShift); ++zone) {
-    ForEachLane(lanes_of({Level::kZone, zone}), [&](uint32_t window_lane) {
-      const uint32_t window = zone * kLanes + window_lane;
-      ForEachLane(lanes_of({Level::kWindow, window}), [&](uint32_t lane) { count_range(window * kLanes + lane); });
-    });
+    ForEachLane(lanes_of({Level::kZone, zone}), [&](uint32_t lane) { count_window(zone * kLanes + lane); });
   }
   return count;
 }

@@ -46,7 +46,10 @@ SearchRequest EngineRequestFor(const Request& request, const shard::Schema& sche
     throw QueryError(fmt::format("paging reaches hits 1 to {}", WithCommas(kMaxHits)));
   }
   SearchRequest result{.offset = request.offset, .count = request.count, .exact_total = request.exact_total};
-  if (!request.raw) result.tie_field = shard::kIdField;
+  if (!request.raw) {
+    result.tie_field = shard::kIdField;
+    result.count_up_to = kCountedMatches;
+  }
   if (request.sort) result.sort = {SortColumn(request.sort->field, schema), request.sort->descending};
   if (request.hits_per_site > 0) result.key_limit = {SiteColumn(schema), request.hits_per_site};
   for (const std::string& name : request.facets) result.facet_fields.push_back(FacetColumn(name, schema));

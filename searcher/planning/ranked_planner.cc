@@ -58,7 +58,7 @@ class RankedPlanner {
     EndRun(under_way);
     BooleanPlan& boolean = under_way.boolean;
     if (boolean.must.empty() && !boolean.filter.empty() && !boolean.should.empty())
-      boolean.minimum_should_match = 1;
+      boolean.needs_should = true;
     return std::move(boolean);
   }
 

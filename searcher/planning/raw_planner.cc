@@ -62,12 +62,15 @@ class RawPlanner {
   std::optional<Plan> PlanNode(const std::string& field, const TextQuery& text) {
     const auto entry = schema_.find(field);
     const bool is_keyword = entry != schema_.end() && entry->second == shard::FieldKind::kKeyword;
-    if (!text.quoted || is_keyword) return Plan{TermPlan{field, {text.text}}};
+    if (is_keyword) return Plan{TermPlan{field, {text.text}}};
     std::vector<PhraseWord> words = SplitAtSpaces(text.text);
     if (words.empty()) return std::nullopt;
     CheckWordCount(word_count_ += words.size());
     if (words.size() == 1) return Plan{TermPlan{field, std::move(words[0].forms)}};
-    return Plan{PhrasePlan{field, std::move(words), text.slop}};
+    if (text.quoted) return Plan{PhrasePlan{field, std::move(words), text.slop}};
+    BooleanPlan any;  // The spaces were escaped.
+    for (PhraseWord& word : words) any.should.push_back({TermPlan{field, std::move(word.forms)}});
+    return Plan{std::move(any)};
   }
 
   std::optional<Plan> PlanNode(const std::string& field, const WildcardQuery& wildcard) {

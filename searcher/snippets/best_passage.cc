@@ -27,7 +27,8 @@ struct Occurrences {
 
 class DocumentPositions {
  public:
-  DocumentPositions(const shard::FieldTerms& field, int32_t doc) : field_(field), doc_(doc) {}
+  DocumentPositions(const shard::FieldTerms& field, int32_t doc, TermLookUps& known)
+      : field_(field), doc_(doc), known_(known) {}
 
   PositionList StartsOf(const SoughtText& sought) {
     PositionList starts = OfWord(sought.words[0]);
@@ -57,7 +58,9 @@ class DocumentPositions {
   const PositionList& OfTerm(std::string_view term) {
     const auto [entry, is_new] = by_term_.try_emplace(term);
     if (!is_new) return entry->second;
-    if (const std::optional<shard::TermInfo> info = field_.Find(term)) {
+    const auto [look_up, is_first] = known_.try_emplace({&field_, term});
+    if (is_first) look_up->second = field_.Find(term);
+    if (const std::optional<shard::TermInfo>& info = look_up->second) {
       shard::PostingsCursor cursor(field_, *info);
       if (cursor.Advance(doc_) == doc_) {
         const std::span<const uint32_t> positions = cursor.Positions();
@@ -69,6 +72,7 @@ class DocumentPositions {
 
   const shard::FieldTerms& field_;
   int32_t doc_;
+  TermLookUps& known_;
   std::map<std::string_view, PositionList> by_term_;
 };
 
@@ -90,8 +94,9 @@ float ScoreAround(uint32_t anchor, std::span<const Occurrences> all, Passage& pa
 
 }  // namespace
 
-Passage BestPassage(const shard::FieldTerms& field, int32_t doc, std::span<const SoughtText> sought) {
-  DocumentPositions positions(field, doc);
+Passage BestPassage(const shard::FieldTerms& field, int32_t doc, std::span<const SoughtText> sought,
+                    TermLookUps& known) {
+  DocumentPositions positions(field, doc, known);
   std::vector<Occurrences> all;
   for (const SoughtText& text : sought) {
     if (PositionList starts = positions.StartsOf(text); !starts.empty())

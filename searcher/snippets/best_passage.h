@@ -1,12 +1,18 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <optional>
 #include <span>
 
 #include "searcher/snippets/sought_text.h"
 #include "shard/lucene/terms_reader.h"
 
 namespace nuthatch::searcher {
+
+// Saves looking the sought terms up again for each hit. Its keys point into the sought texts.
+using TermLookUps =
+    std::map<std::pair<const shard::FieldTerms*, std::string_view>, std::optional<shard::TermInfo>>;
 
 // The positions of the first and last sought word in a passage.
 struct Passage {
@@ -16,6 +22,7 @@ struct Passage {
 
 // The short stretch of a document that holds the most of what is sought; its start if it holds nothing.
 // Works from the postings alone, so no text is read. Precondition: the field has positions.
-Passage BestPassage(const shard::FieldTerms& field, int32_t doc, std::span<const SoughtText> sought);
+Passage BestPassage(const shard::FieldTerms& field, int32_t doc, std::span<const SoughtText> sought,
+                    TermLookUps& known);
 
 }  // namespace nuthatch::searcher

@@ -8,6 +8,14 @@
 namespace nuthatch::searcher {
 namespace {
 
+// Most words of a text are ruled out by their first byte.
+bool IsFormOf(const PhraseWord& word, const std::string& term) {
+  const auto first_byte = [](const std::string& text) { return static_cast<uint8_t>(text[0]); };
+  return !word.forms.empty() && first_byte(term) >= first_byte(word.forms.front()) &&
+         first_byte(term) <= first_byte(word.forms.back()) &&
+         std::binary_search(word.forms.begin(), word.forms.end(), term);
+}
+
 // What stands at one position: a word or character, and perhaps a pair.
 struct Slot {
   std::string term;
@@ -18,8 +26,8 @@ struct Slot {
 
   // Where `word` ends if it stands here, else 0.
   [[nodiscard]] uint32_t EndOf(const PhraseWord& word) const {
-    if (std::binary_search(word.forms.begin(), word.forms.end(), term)) return term_end;
-    return pair_end != 0 && std::binary_search(word.forms.begin(), word.forms.end(), pair) ? pair_end : 0;
+    if (IsFormOf(word, term)) return term_end;
+    return pair_end != 0 && IsFormOf(word, pair) ? pair_end : 0;
   }
 };
 

@@ -10,8 +10,8 @@
 namespace nuthatch::shard {
 
 // Marks lead from a term's position to its place in the stored text, so that a snippet reads only a small
-// part of a long page. Layout: the byte offsets of positions 256, 512, ..., each 4 bytes, little-endian.
-inline constexpr uint32_t kPositionsPerMark = 256;
+// part of a long page. Layout: the byte offsets of positions 64, 128, ..., each 4 bytes, little-endian.
+inline constexpr uint32_t kPositionsPerMark = 64;
 
 // Call with each token of a text in turn. `marks` stays empty for a short text.
 inline void AddTextMark(const Token& token, std::string& marks) {

@@ -45,4 +45,11 @@ void DecompressBlock(Compression compression, DataInput block, std::string_view 
   }
 }
 
+void DecompressLz4Start(DataInput block, char* into, size_t size) {
+  const std::string_view packed = block.ReadBytes(block.remaining());
+  if (LZ4_decompress_safe_partial(packed.data(), into, packed.size(), size, size) != static_cast<int>(size)) {
+    block.Fail("the compressed block that ends here is damaged");
+  }
+}
+
 }  // namespace nuthatch::shard

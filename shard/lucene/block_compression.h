@@ -23,4 +23,7 @@ void CompressBlock(std::string_view bytes, DataOutput& output);
 void DecompressBlock(Compression compression, DataInput block, std::string_view dictionary, char* into,
                      size_t size);
 
+// Unpacks only the first `size` bytes of a block that has no dictionary.
+void DecompressLz4Start(DataInput block, char* into, size_t size);
+
 }  // namespace nuthatch::shard

@@ -7,6 +7,8 @@ namespace nuthatch::shard {
 namespace {
 
 constexpr uint32_t kMaxDocsInChunk = 4096;
+// Enough for a page's short fields, which come before its text.
+constexpr uint32_t kReadAheadBytes = 1536;
 
 // One number is a vint. Several are a byte of width and then a vint that they all equal, or the numbers at
 // that width. Each full run of 128 is interleaved in longs, the first numbers in the highest bits.
@@ -66,7 +68,9 @@ void StoredChunk::Copy(uint32_t offset, uint32_t length, char* into) {
     uint32_t available = slice_.dictionary_size - from;
     if (from >= slice_.dictionary_size) {
       const uint32_t within_blocks = from - slice_.dictionary_size;
-      LoadBlock(within_blocks / slice_.block_size);
+      const uint32_t document_end = *std::lower_bound(starts_.begin(), starts_.end(), offset + length);
+      LoadBlock(within_blocks / slice_.block_size,
+                from + std::min(document_end - offset, length + kReadAheadBytes));
       available = std::min(slice_.block_size - within_blocks % slice_.block_size, slice_.size - from);
       from = slice_.dictionary_size + within_blocks % slice_.block_size;
     }
@@ -106,12 +110,20 @@ void StoredChunk::ParseSlice(uint32_t number) {
   if (number + 1 == slices_.size()) slices_.push_back(input);
 }
 
-void StoredChunk::LoadBlock(uint32_t block) {
-  if (block == block_number_) return;
-  block_number_ = UINT32_MAX;
+void StoredChunk::LoadBlock(uint32_t block, uint32_t wanted_end) {
   const uint32_t begin = slice_.dictionary_size + block * slice_.block_size;
-  DecompressBlock(compression_, slice_.parts[block + 1], {unpacked_.get(), slice_.dictionary_size},
-                  unpacked_.get() + slice_.dictionary_size, std::min(slice_.block_size, slice_.size - begin));
+  const uint32_t end = begin + std::min(slice_.block_size, slice_.size - begin);
+  if (block == block_number_ && unpacked_end_ >= std::min(wanted_end, end)) return;
+  // A search wants one document, and unpacks no further. Whoever asks for a second wants them all.
+  const bool may_stop = block != block_number_ && compression_ == Compression::kLz4 && begin == 0;
+  block_number_ = UINT32_MAX;
+  unpacked_end_ = may_stop ? std::min(wanted_end, end) : end;
+  if (unpacked_end_ < end) {
+    DecompressLz4Start(slice_.parts[block + 1], unpacked_.get(), unpacked_end_);
+  } else {
+    DecompressBlock(compression_, slice_.parts[block + 1], {unpacked_.get(), slice_.dictionary_size},
+                    unpacked_.get() + slice_.dictionary_size, end - begin);
+  }
   block_number_ = block;
 }
 

@@ -69,7 +69,8 @@ class StoredChunk {
 
   void LoadSlice(uint32_t number);
   void ParseSlice(uint32_t number);
-  void LoadBlock(uint32_t block);
+  // Unpacks the block at least as far as the slice's byte `wanted_end`, or to its own end.
+  void LoadBlock(uint32_t block, uint32_t wanted_end);
 
   Compression compression_;
   uint32_t segment_slice_size_;
@@ -83,6 +84,7 @@ class StoredChunk {
   Slice slice_;
   uint32_t slice_number_ = UINT32_MAX;
   uint32_t block_number_ = UINT32_MAX;
+  uint32_t unpacked_end_ = 0;         // Within the slice.
   std::unique_ptr<char[]> unpacked_;  // The slice's dictionary, then one block.
 };
 

@@ -8,8 +8,8 @@
 namespace nuthatch::shard {
 namespace {
 
-// A fifth of Lucene's size, as one LZ4 block with no dictionary: it packs as well and is read sooner.
-constexpr uint32_t kSliceBytes = 16 << 10;
+// A tenth of Lucene's size, as one LZ4 block with no dictionary: it packs nearly as well and is read sooner.
+constexpr uint32_t kSliceBytes = 8 << 10;
 // Fewer than 128, so that a chunk's header needs no interleaving.
 constexpr size_t kDocsPerChunk = 127;
 

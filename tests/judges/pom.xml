@@ -109,6 +109,16 @@
         </dependency>
         <dependency>
           <groupId>org.apache.lucene</groupId>
+          <artifactId>lucene-queryparser</artifactId>
+          <version>10.6.0</version>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.lucene</groupId>
+          <artifactId>lucene-analysis-common</artifactId>
+          <version>10.6.0</version>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.lucene</groupId>
           <artifactId>lucene-backward-codecs</artifactId>
           <version>10.6.0</version>
         </dependency>
