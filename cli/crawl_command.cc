@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::string_view kCrawlUsage =
     "nutch crawl CRAWL_DIR [URL...] [-s SEEDS] [-scope prefix|host|domain|web] [-include GLOB]...\n"
-    "            [-exclude GLOB]... [-rounds N] [-shards N] [-wait TIME] [OPTION...]\n"
+    "            [-exclude GLOB]... [-rounds N] [-topN N] [-shards N] [-wait TIME] [OPTION...]\n"
     "       nutch crawl [-s SEEDS] [OPTION...] CRAWL_DIR ROUNDS\n"
     "Options, as in bin/crawl: --size-fetchlist N, --time-limit-fetch MINUTES, --num-threads N,\n"
     "            --num-fetchers N, --num-tasks N, --dedup-group none|host|domain, -i";
@@ -50,7 +50,9 @@ void TakeCrawlProperties(Arguments& arguments, Config& config) {
 
 CrawlOptions TakeCrawlOptions(Arguments& arguments) {
   CrawlOptions options{.seeds = arguments.Value("s")};
-  options.round_size = arguments.Int("size-fetchlist", 1).value_or(options.round_size);
+  for (const char* flag : {"topN", "size-fetchlist"}) {
+    options.round_size = arguments.Int(flag, 1).value_or(options.round_size);
+  }
   for (const char* flag : {"num-fetchers", "num-slaves"}) {
     options.fetch_lists = arguments.Int(flag, 1, kMaxFetchLists).value_or(options.fetch_lists);
   }

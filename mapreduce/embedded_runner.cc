@@ -174,6 +174,7 @@ class JobRun {
       }
     }
     std::vector<const Sorter*> sorters;
+    sorters.reserve(sorters_.size());
     for (const Sorter& sorter : sorters_) sorters.push_back(&sorter);
     streams.push_back(Sorter::Open(sorters, partition));
     inputs.push_back(Values::kEmitted);

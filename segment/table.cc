@@ -14,8 +14,7 @@ namespace {
 template <typename... Records>
 std::string Reencode(std::string_view java_class, std::string_view bytes, DataInput::Strings strings) {
   std::string current;
-  ((java_class == Records::kJavaClass && !(current = Encode(Decode<Records>(bytes, strings))).empty()) ||
-   ...);
+  ((current += java_class == Records::kJavaClass ? Encode(Decode<Records>(bytes, strings)) : ""), ...);
   return current;
 }
 

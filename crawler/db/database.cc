@@ -32,7 +32,8 @@ Database::Database(std::string path, Kind kind, const Config& config, bool force
   CreateDirectories(path_);
   lock_.emplace(path_);
   if (const std::string mark = JoinPath(path_, ".locked"); !force && Exists(mark)) {
-    throw Error(fmt::format("{} says that Apache Nutch is writing there; if it is not, remove that file", mark));
+    throw Error(
+        fmt::format("{} says that Apache Nutch is writing there; if it is not, remove that file", mark));
   }
 }
 

@@ -27,10 +27,14 @@ Enum EnumOfWord(std::string_view word, const std::vector<std::string>& words) {
 
 uint64_t RankBy(DedupOptions::Criterion criterion, std::string_view url, const CrawlDatum& datum) {
   switch (criterion) {
-    case DedupOptions::Criterion::kScore: return ScoreRank(datum.score);
-    case DedupOptions::Criterion::kHttpsOverHttp: return url.starts_with("https:") ? 0 : 1;
-    case DedupOptions::Criterion::kFetchTime: return TimeRank(datum.fetch_time);
-    default: return url.size();
+    case DedupOptions::Criterion::kScore:
+      return ScoreRank(datum.score);
+    case DedupOptions::Criterion::kHttpsOverHttp:
+      return url.starts_with("https:") ? 0 : 1;
+    case DedupOptions::Criterion::kFetchTime:
+      return TimeRank(datum.fetch_time);
+    default:
+      return url.size();
   }
 }
 
@@ -74,8 +78,9 @@ class WinnerReducer final : public Reducer {
       if (!wins) ++counters_["duplicates"];
       if (wins != was_duplicate) continue;
       ++counters_[wins ? "restored" : "marked"];
-      changes_.Append(value.substr(0, value.size() - 2),
-                      Encode(CrawlDatum{.status = wins ? CrawlStatus::kDbFetched : CrawlStatus::kDbDuplicate}));
+      changes_.Append(
+          value.substr(0, value.size() - 2),
+          Encode(CrawlDatum{.status = wins ? CrawlStatus::kDbFetched : CrawlStatus::kDbDuplicate}));
     }
   }
 
@@ -89,7 +94,9 @@ class WinnerReducer final : public Reducer {
 
 }  // namespace
 
-void DedupOptions::SetGroup(std::string_view word) { group = EnumOfWord<Group>(word, {"none", "host", "domain"}); }
+void DedupOptions::SetGroup(std::string_view word) {
+  group = EnumOfWord<Group>(word, {"none", "host", "domain"});
+}
 
 void DedupOptions::SetOrder(std::string_view words) {
   order.clear();

@@ -83,7 +83,8 @@ class ExpressionParser {
   }
 
   [[noreturn]] void Fail(std::string_view cause) const {
-    throw UsageError(fmt::format("-expr \"{}\", at character {}: {}", text_, rest_.data() - text_.data() + 1, cause));
+    throw UsageError(
+        fmt::format("-expr \"{}\", at character {}: {}", text_, rest_.data() - text_.data() + 1, cause));
   }
 
   // Passes over an operator, spelt with signs or as a word.
@@ -98,13 +99,15 @@ class ExpressionParser {
 
   Formula Either() {
     Formula left = Both();
-    while (Take("||", "or")) left = Binary(left, Both(), [](auto a, auto b) { return IsTrue(a) || IsTrue(b); });
+    while (Take("||", "or"))
+      left = Binary(left, Both(), [](auto a, auto b) { return IsTrue(a) || IsTrue(b); });
     return left;
   }
 
   Formula Both() {
     Formula left = Relation();
-    while (Take("&&", "and")) left = Binary(left, Relation(), [](auto a, auto b) { return IsTrue(a) && IsTrue(b); });
+    while (Take("&&", "and"))
+      left = Binary(left, Relation(), [](auto a, auto b) { return IsTrue(a) && IsTrue(b); });
     return left;
   }
 
@@ -125,9 +128,12 @@ class ExpressionParser {
       std::string_view signs, word;
       bool (*holds)(std::partial_ordering);
     };
-    for (const Comparison& each : {Comparison{"==", "eq", std::is_eq}, {"!=", "ne", std::is_neq},
-                                   {"<=", "le", std::is_lteq}, {">=", "ge", std::is_gteq},
-                                   {"<", "lt", std::is_lt}, {">", "gt", std::is_gt}}) {
+    for (const Comparison& each : {Comparison{"==", "eq", std::is_eq},
+                                   {"!=", "ne", std::is_neq},
+                                   {"<=", "le", std::is_lteq},
+                                   {">=", "ge", std::is_gteq},
+                                   {"<", "lt", std::is_lt},
+                                   {">", "gt", std::is_gt}}) {
       if (!Take(each.signs, each.word)) continue;
       return Binary(left, Primary(),
                     [each](const Operand& a, const Operand& b) { return each.holds(CompareOperands(a, b)); });
@@ -156,7 +162,8 @@ class ExpressionParser {
 
   double DateOrNumber() {
     std::tm date{};
-    if (const std::string text(rest_); const char* end = strptime(text.c_str(), "%Y-%m-%dT%H:%M:%SZ", &date)) {
+    if (const std::string text(rest_);
+        const char* end = strptime(text.c_str(), "%Y-%m-%dT%H:%M:%SZ", &date)) {
       rest_.remove_prefix(end - text.c_str());
       return static_cast<double>(timegm(&date)) * 1000;
     }

@@ -15,8 +15,8 @@
 #include "crawler/url/url.h"
 #include "segment/layout.h"
 
-// The key is a score rank and a hash of the URL, which mixes hosts among equal scores. A value is the URL, as a
-// Text, and its datum.
+// The key is a score rank and a hash of the URL, which mixes hosts among equal scores. A value is the URL, as
+// a Text, and its datum.
 
 namespace nuthatch {
 namespace {
@@ -167,7 +167,9 @@ GenerateReport Generate(const std::string& crawldb, const std::string& segments_
   Job job = db.NewJob("generate", JobInput::Kind::kMapped, {}, runner);
   job.partitions = 1;  // So that the limits hold exactly.
   job.make_mapper = [&](const MapTask&) { return std::make_unique<DueMapper>(settings); };
-  job.make_reducer = [&](const ReduceTask& task) { return std::make_unique<FetchListReducer>(settings, task); };
+  job.make_reducer = [&](const ReduceTask& task) {
+    return std::make_unique<FetchListReducer>(settings, task);
+  };
   const Counters counters = runner.Run(job, work.Path());
 
   GenerateReport report{.urls = CounterValue(counters, "urls")};

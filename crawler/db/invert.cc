@@ -13,8 +13,8 @@
 #include "segment/layout.h"
 #include "segment/records/parse.h"
 
-// A value is one link as Inlinks stores it. Those that sort first are kept, which favours short URLs and gives
-// the same linkdb whatever the order of the segments.
+// A value is one link as Inlinks stores it. Those that sort first are kept, which favours short URLs and
+// gives the same linkdb whatever the order of the segments.
 
 namespace nuthatch {
 namespace {

@@ -31,9 +31,10 @@ Schedule::Schedule(const Config& config)
       shrinkage_(config.Double("db.fetch.schedule.adaptive.dec_rate", 0.2, 0, 1)),
       adaptive_min_(config.Double("db.fetch.schedule.adaptive.min_interval",
                                   std::min(3600, default_interval_), 0, kLongestInterval)),
-      adaptive_max_(config.Double("db.fetch.schedule.adaptive.max_interval",
-                                  std::max<double>({30 * kSecondsPerDay, 1. * default_interval_, adaptive_min_}),
-                                  adaptive_min_, kLongestInterval)),
+      adaptive_max_(
+          config.Double("db.fetch.schedule.adaptive.max_interval",
+                        std::max<double>({30 * kSecondsPerDay, 1. * default_interval_, adaptive_min_}),
+                        adaptive_min_, kLongestInterval)),
       max_retries_(config.Int("db.fetch.retry.max", INT64_MAX, 0)) {}
 
 void Schedule::ComeBackAfter(CrawlDatum& datum, float seconds) const {
@@ -64,17 +65,17 @@ void Schedule::AfterFailure(CrawlDatum& datum) const {
 
 void Schedule::AfterGone(CrawlDatum& datum) const {
   datum.status = CrawlStatus::kDbGone;
-  ComeBackAfter(datum,
-                1.5F * static_cast<float>(datum.fetch_interval > 0 ? datum.fetch_interval : default_interval_));
+  ComeBackAfter(
+      datum, 1.5F * static_cast<float>(datum.fetch_interval > 0 ? datum.fetch_interval : default_interval_));
 }
 
 bool Schedule::IsDue(const CrawlDatum& datum, int64_t now) const {
-  return datum.fetch_time <= now ||
-         datum.fetch_time > now + (int64_t{max_interval_} + kSecondsPerDay) * 1000;
+  return datum.fetch_time <= now || datum.fetch_time > now + (int64_t{max_interval_} + kSecondsPerDay) * 1000;
 }
 
 std::optional<int64_t> Schedule::LastAttempt(const CrawlDatum& datum) {
-  if (datum.status != CrawlStatus::kDbUnfetched) return datum.fetch_time - int64_t{datum.fetch_interval} * 1000;
+  if (datum.status != CrawlStatus::kDbUnfetched)
+    return datum.fetch_time - int64_t{datum.fetch_interval} * 1000;
   if (datum.retries == 0) return std::nullopt;
   return datum.fetch_time - RetryDelayMillis(datum.retries);
 }

@@ -31,10 +31,12 @@ Selector::Verdict Selector::JudgeTime(const CrawlDatum& datum, std::string_view 
   const std::optional<int64_t> attempt = run_start_ ? Schedule::LastAttempt(datum) : std::nullopt;
   if (attempt && *attempt >= *run_start_ && *attempt <= now_) return Verdict::kWait;
   if (schedule_.IsDue(datum, now_)) return Verdict::kDue;
-  return attempt && MetadataIfMentioned(bytes, kSeedKey).Has(kSeedKey) ? Verdict::kSeedRefresh : Verdict::kWait;
+  return attempt && MetadataIfMentioned(bytes, kSeedKey).Has(kSeedKey) ? Verdict::kSeedRefresh
+                                                                       : Verdict::kWait;
 }
 
-Selector::Verdict Selector::Judge(std::string_view url, const CrawlDatum& datum, std::string_view bytes) const {
+Selector::Verdict Selector::Judge(std::string_view url, const CrawlDatum& datum,
+                                  std::string_view bytes) const {
   if (datum.score < min_score_ || (max_interval_ >= 0 && datum.fetch_interval > max_interval_) ||
       (only_status_ && datum.status != *only_status_)) {
     return Verdict::kWait;

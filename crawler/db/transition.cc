@@ -7,7 +7,8 @@ namespace {
 
 Schedule::Change ChangeOf(CrawlStatus status, std::string_view before, std::string_view after) {
   if (status == CrawlStatus::kFetchNotModified) return Schedule::Change::kNotModified;
-  if (status != CrawlStatus::kFetchSuccess || before.empty() || after.empty()) return Schedule::Change::kUnknown;
+  if (status != CrawlStatus::kFetchSuccess || before.empty() || after.empty())
+    return Schedule::Change::kUnknown;
   return before == after ? Schedule::Change::kNotModified : Schedule::Change::kModified;
 }
 
@@ -19,7 +20,8 @@ CrawlStatus StatusOfAnswer(CrawlStatus status, Schedule::Change change) {
 
 }  // namespace
 
-CrawlDatum AfterFetch(const std::optional<CrawlDatum>& old, FetchFindings findings, const Schedule& schedule) {
+CrawlDatum AfterFetch(const std::optional<CrawlDatum>& old, FetchFindings findings,
+                      const Schedule& schedule) {
   CrawlDatum datum = std::move(findings.fetch);
   const CrawlStatus outcome = datum.status;
   if (old) {

@@ -138,9 +138,12 @@ class UpdateReducer final : public Reducer {
   void TakeLatest(Fact fact, std::string_view bytes) {
     if (fact == Fact::kKnown) return Keep(bytes);
     auto datum = Decode<CrawlDatum>(bytes);
-    if (fact == Fact::kFetch) fetched_ = {.fetch = std::move(datum)};
-    else if (fetched_ && fact == Fact::kSignature) fetched_->signature = std::move(datum.signature);
-    else if (fetched_) fetched_->parse_metadata = std::move(datum.metadata);
+    if (fact == Fact::kFetch)
+      fetched_ = {.fetch = std::move(datum)};
+    else if (fetched_ && fact == Fact::kSignature)
+      fetched_->signature = std::move(datum.signature);
+    else if (fetched_)
+      fetched_->parse_metadata = std::move(datum.metadata);
   }
 
   void Keep(std::string_view bytes) {
@@ -201,7 +204,8 @@ std::vector<JobInput> FetchedTables(const std::vector<std::string>& segments) {
 }
 
 // Fetchers learn where seeds redirect, and which of them are private. Returns nothing if that is no news.
-std::optional<std::string> WidenedScope(const std::string& crawldb, const std::vector<std::string>& segments) {
+std::optional<std::string> WidenedScope(const std::string& crawldb,
+                                        const std::vector<std::string>& segments) {
   if (!Exists(JoinPath(crawldb, kScopeFileName))) return std::nullopt;
   Scope scope = Scope::Load(crawldb, Config());
   const std::string before = scope.Serialize();
@@ -237,7 +241,8 @@ UpdateReport UpdateCrawlDb(const std::string& crawldb, const std::vector<std::st
   const Counters counters = runner.Run(job, db.Work());
   if (scope) ReplaceFile(JoinPath(crawldb, kScopeFileName), *scope);
   db.Publish();
-  return {CounterValue(counters, "total"), CounterValue(counters, "attempted"), CounterValue(counters, "added")};
+  return {CounterValue(counters, "total"), CounterValue(counters, "attempted"),
+          CounterValue(counters, "added")};
 }
 
 }  // namespace nuthatch

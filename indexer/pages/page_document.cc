@@ -1,7 +1,6 @@
 #include "indexer/pages/page_document.h"
 
 #include <openssl/evp.h>
-#include <unicode/utf8.h>
 #include <xxhash.h>
 
 #include <algorithm>
@@ -9,6 +8,7 @@
 
 #include "base/config.h"
 #include "base/strings.h"
+#include "base/utf8.h"
 #include "crawler/parse/directives.h"
 #include "indexer/dates.h"
 
@@ -22,7 +22,7 @@ constexpr size_t kMaxTypeBytes = 255;
 void CutToCharacters(std::string& text, int64_t count) {
   if (count < 0) return;
   size_t end = 0;
-  U8_FWD_N(text.data(), end, text.size(), std::min<int64_t>(count, INT32_MAX));
+  for (; count > 0 && end < text.size(); --count) NextCodePoint(text, end);
   text.resize(end);
 }
 

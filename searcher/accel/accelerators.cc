@@ -24,8 +24,8 @@ Accelerators::Accelerators(const shard::SegmentReader& segment) {
 
 TermEntry Accelerators::Find(const shard::TermInfo& term) const {
   if (term.doc_freq == 1) return {};
-  const auto found = std::partition_point(entries_.begin(), entries_.end(),
-                                          [&](const TermEntry& entry) { return entry.key < term.docs_offset; });
+  const auto found = std::partition_point(
+      entries_.begin(), entries_.end(), [&](const TermEntry& entry) { return entry.key < term.docs_offset; });
   return found != entries_.end() && found->key == term.docs_offset ? *found : TermEntry();
 }
 
@@ -36,7 +36,8 @@ std::span<const BlockEntry> Accelerators::Blocks(const TermEntry& entry, const s
 
 std::optional<PairList> Accelerators::Pair(const TermEntry& first, const TermEntry& second) const {
   if (first.pair_row == 0 || second.pair_row == 0) return std::nullopt;
-  if (first.rank >= second.rank) return FindPair(file_.At(first.pair_row), PairKey(second.rank, Side::kAfter));
+  if (first.rank >= second.rank)
+    return FindPair(file_.At(first.pair_row), PairKey(second.rank, Side::kAfter));
   return FindPair(file_.At(second.pair_row), PairKey(first.rank, Side::kBefore));
 }
 

@@ -26,7 +26,8 @@ PairList FindPair(shard::DataInput row, uint32_t key) {
   for (uint32_t current = key_of(bucket); input.position() < end_of(bucket);) {
     current += input.ReadVInt();
     const uint64_t code = input.ReadVLong();
-    if (current == key) return (code & 1) != 0 ? PairList{true, input} : PairList{false, input.Next(code >> 1)};
+    if (current == key)
+      return (code & 1) != 0 ? PairList{true, input} : PairList{false, input.Next(code >> 1)};
     input.Skip(code >> 1);
   }
   return {};

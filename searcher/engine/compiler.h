@@ -12,7 +12,8 @@ namespace nuthatch::searcher {
 // Turns plans into matchers for one segment. The compiler, its arguments and the plans must outlive them.
 class Compiler {
  public:
-  Compiler(const SearchedSegment& segment, DeadlineWatch& deadline) : segment_(segment), deadline_(deadline) {}
+  Compiler(const SearchedSegment& segment, DeadlineWatch& deadline)
+      : segment_(segment), deadline_(deadline) {}
 
   // `boost` multiplies the scores. With 0 the matcher spends nothing on them.
   MatcherPtr Compile(const Plan& plan, float boost);
@@ -52,7 +53,8 @@ class Compiler {
   FoundWord Find(const Source& source, const std::vector<std::string>& forms) const;
   MatcherPtr WordList(const Source& source, const FoundWord& word);
   // Empty if the accelerators do not know the pair.
-  std::optional<MatcherPtr> AdjacentList(const Source& source, const FoundWord& first, const FoundWord& second);
+  std::optional<MatcherPtr> AdjacentList(const Source& source, const FoundWord& first,
+                                         const FoundWord& second);
 
   const SearchedSegment& segment_;
   DeadlineWatch& deadline_;

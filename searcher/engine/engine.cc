@@ -12,9 +12,9 @@
 namespace nuthatch::searcher {
 namespace {
 
-using SegmentList = std::deque<SearchedSegment>;
+using SearchedSegments = std::deque<SearchedSegment>;
 
-void RankSegments(const SegmentList& segments, const Plan& plan, const SearchRequest& request,
+void RankSegments(const SearchedSegments& segments, const Plan& plan, const SearchRequest& request,
                   DeadlineWatch& deadline, TopDocs& top) {
   MergedHits merged(request);
   for (size_t number = 0; number < segments.size(); ++number) {
@@ -39,8 +39,8 @@ std::optional<int64_t> KnownCount(const SearchedSegment& segment, const Plan& pl
 }
 
 // May stop once there are more than `limit` matches.
-int64_t CountSegments(const SegmentList& segments, const Plan& plan, int64_t limit, DeadlineWatch& deadline,
-                      std::vector<FacetCounter>& facets) {
+int64_t CountSegments(const SearchedSegments& segments, const Plan& plan, int64_t limit,
+                      DeadlineWatch& deadline, std::vector<FacetCounter>& facets) {
   std::function<void(uint32_t)> visit;
   if (!facets.empty()) {
     visit = [&](uint32_t doc) {
@@ -67,10 +67,11 @@ int64_t CountSegments(const SegmentList& segments, const Plan& plan, int64_t lim
 }  // namespace
 
 struct Engine::Segments {
-  SegmentList list;
+  SearchedSegments list;
 };
 
-Engine::Engine(const std::vector<const shard::SegmentReader*>& segments) : segments_(std::make_unique<Segments>()) {
+Engine::Engine(const std::vector<const shard::SegmentReader*>& segments)
+    : segments_(std::make_unique<Segments>()) {
   for (const shard::SegmentReader* segment : segments) segments_->list.emplace_back(*segment);
 }
 
@@ -88,7 +89,8 @@ Statistics Engine::Gather(const Plan& plan, StatisticsScope scope) const {
     auto term = statistics.doc_freqs.begin();
     for (auto& [name, sum] : statistics.fields) {
       const shard::FieldTerms* field = segment.reader().terms().Field(name);
-      const FieldStatistics counts = field == nullptr ? FieldStatistics() : segment.StatisticsOf(*field, scope);
+      const FieldStatistics counts =
+          field == nullptr ? FieldStatistics() : segment.StatisticsOf(*field, scope);
       sum = {sum.doc_count + counts.doc_count, sum.total_length + counts.total_length};
       for (; term != statistics.doc_freqs.end() && term->first.first == name; ++term) {
         if (field != nullptr) term->second += segment.DocFreq(*field, term->first.second, scope);
@@ -106,13 +108,15 @@ TopDocs Engine::Search(const Plan& plan, const SearchRequest& request) const {
 
   // How many matches the ranking met depends on the layout, so a total that is not exact is a round one.
   const int64_t ranked = request.count > 0 ? int64_t{request.offset} + request.count : 0;
-  const int64_t limit = request.exact_total || !request.facet_fields.empty() ? INT64_MAX : request.count_up_to;
+  const int64_t limit =
+      request.exact_total || !request.facet_fields.empty() ? INT64_MAX : request.count_up_to;
   if (limit <= ranked) {
     top.total = ranked;
     return top;
   }
   std::vector<FacetCounter> facets(request.facet_fields.begin(), request.facet_fields.end());
-  const int64_t count = top.total > limit ? top.total : CountSegments(segments_->list, plan, limit, deadline, facets);
+  const int64_t count =
+      top.total > limit ? top.total : CountSegments(segments_->list, plan, limit, deadline, facets);
   top.total = std::min(count, limit);
   top.total_is_exact = count <= limit;
   for (const FacetCounter& facet : facets) top.facets.push_back(facet.Finish());

@@ -36,7 +36,7 @@ struct SearchRequest {
   std::optional<SortOrder> sort;
   std::optional<KeyLimit> key_limit;
   bool exact_total = false;
-  int64_t count_up_to = 0;  // Without exact_total, matches are still counted up to this many.
+  int64_t count_up_to = 0;                // Without exact_total, matches are still counted up to this many.
   std::vector<std::string> facet_fields;  // Sorted doc values fields, counted over all matches.
   std::optional<std::chrono::steady_clock::time_point> deadline;
 };

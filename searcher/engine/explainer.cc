@@ -17,7 +17,8 @@ class Explainer {
   std::optional<Explanation> Explain(const Plan& plan, float boost) {
     const float score = ScoreOne(compiler_.Compile(plan, boost).get(), doc_);
     if (score == kNoMatch) return std::nullopt;
-    Explanation result = std::visit([&](const auto& node) { return Describe(node, boost * plan.boost); }, plan.node);
+    Explanation result =
+        std::visit([&](const auto& node) { return Describe(node, boost * plan.boost); }, plan.node);
     result.score = score;
     return result;
   }
@@ -25,7 +26,8 @@ class Explainer {
  private:
   Explanation WithParts(Explanation whole, const std::vector<Plan>& parts, float boost) {
     for (const Plan& part : parts) {
-      if (std::optional<Explanation> detail = Explain(part, boost)) whole.details.push_back(std::move(*detail));
+      if (std::optional<Explanation> detail = Explain(part, boost))
+        whole.details.push_back(std::move(*detail));
     }
     return whole;
   }
@@ -34,7 +36,8 @@ class Explainer {
   Explanation DescribeBm25(const Leaf& leaf, const std::string& text, float boost) {
     const std::span<const uint8_t> norms = segment_.reader().Norms(leaf.field);
     const auto length = static_cast<float>(norms.empty() ? 1 : shard::NormToLength(norms[doc_]));
-    return {.description = fmt::format("BM25 of {}:{} with k1 {} and b {}", leaf.field, text, leaf.bm25.k1, leaf.bm25.b),
+    return {.description =
+                fmt::format("BM25 of {}:{} with k1 {} and b {}", leaf.field, text, leaf.bm25.k1, leaf.bm25.b),
             .details = {{boost, "boost"},
                         {leaf.bm25.idf, "idf"},
                         {ScoreOne(compiler_.Occurrences(leaf, true).get(), doc_), "frequency"},
@@ -42,7 +45,9 @@ class Explainer {
                         {leaf.bm25.average_length, "average field length"}}};
   }
 
-  Explanation Describe(const TermPlan& plan, float boost) { return DescribeBm25(plan, Join(plan.forms, "|"), boost); }
+  Explanation Describe(const TermPlan& plan, float boost) {
+    return DescribeBm25(plan, Join(plan.forms, "|"), boost);
+  }
 
   Explanation Describe(const PhrasePlan& plan, float boost) {
     std::vector<std::string> words;
@@ -55,7 +60,8 @@ class Explainer {
   Explanation Describe(const FuzzyPlan& plan, float boost) {
     std::vector<Plan> terms;
     terms.reserve(plan.terms.size());
-    for (const FuzzyTerm& term : plan.terms) terms.push_back({TermPlan{plan.field, {term.term}, plan.bm25}, term.boost});
+    for (const FuzzyTerm& term : plan.terms)
+      terms.push_back({TermPlan{plan.field, {term.term}, plan.bm25}, term.boost});
     return WithParts({.description = "sum of similar words"}, terms, boost);
   }
 
@@ -69,7 +75,8 @@ class Explainer {
   }
 
   Explanation Describe(const SignalPlan& plan, float boost) {
-    const std::string name = std::holds_alternative<LinkSignal>(plan.signal) ? "link signal" : "recency signal";
+    const std::string name =
+        std::holds_alternative<LinkSignal>(plan.signal) ? "link signal" : "recency signal";
     std::string formula = fmt::format("score * (1 + {} * {})", plan.factor, name);
     if (plan.addition != 0) formula += fmt::format(" + {} * {}", boost * plan.addition, name);
     Explanation result = WithParts({.description = formula}, plan.child, boost);
@@ -85,7 +92,9 @@ class Explainer {
     return {.description = fmt::format("{} is in range", plan.field)};
   }
 
-  static Explanation Describe(const AllPlan& /*plan*/, float /*boost*/) { return {.description = "every document"}; }
+  static Explanation Describe(const AllPlan& /*plan*/, float /*boost*/) {
+    return {.description = "every document"};
+  }
 
   const SearchedSegment& segment_;
   uint32_t doc_;

@@ -29,7 +29,8 @@ std::vector<FacetCount> FacetCounter::Finish() const {
   std::vector<FacetCount> facets;
   facets.reserve(counts_.size());
   for (const auto& [value, count] : counts_) facets.push_back({value, count});
-  std::stable_sort(facets.begin(), facets.end(), [](const FacetCount& a, const FacetCount& b) { return a.count > b.count; });
+  std::stable_sort(facets.begin(), facets.end(),
+                   [](const FacetCount& a, const FacetCount& b) { return a.count > b.count; });
   return facets;
 }
 

@@ -51,12 +51,13 @@ int64_t SearchedSegment::DocFreq(const shard::FieldTerms& field, const std::stri
   const bool is_common = info->doc_freq >= kMinRememberedDocFreq;
   if (is_common) {
     const std::lock_guard lock(mutex_);
-    if (const auto known = live_doc_freqs_.find(info->docs_offset); known != live_doc_freqs_.end()) return known->second;
+    if (const auto known = live_doc_freqs_.find(info->docs_offset); known != live_doc_freqs_.end())
+      return known->second;
   }
   Postings postings;
   ReadPostings(field, *info, postings);
-  const int64_t count =
-      std::count_if(postings.docs.begin(), postings.docs.end(), [&](int32_t doc) { return live.IsLive(doc); });
+  const int64_t count = std::count_if(postings.docs.begin(), postings.docs.end(),
+                                      [&](int32_t doc) { return live.IsLive(doc); });
   if (is_common) {
     const std::lock_guard lock(mutex_);
     live_doc_freqs_[info->docs_offset] = count;

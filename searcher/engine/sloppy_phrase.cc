@@ -31,7 +31,8 @@ class SpanSlider {
   // Equal words start on successive positions.
   bool Start() {
     for (auto word = words_.begin(); word != words_.end(); ++word) {
-      word->index = std::count_if(words_.begin(), word, [&](const WordCursor& each) { return each.group == word->group; });
+      word->index = std::count_if(words_.begin(), word,
+                                  [&](const WordCursor& each) { return each.group == word->group; });
       if (word->index >= word->positions.size()) return false;
       front_ = std::max(front_, ImpliedStart(*word));
     }
@@ -41,7 +42,8 @@ class SpanSlider {
   WordCursor* Laggard(const WordCursor* except) const {
     WordCursor* laggard = nullptr;
     for (WordCursor& word : words_) {
-      if (&word != except && (laggard == nullptr || ImpliedStart(word) < ImpliedStart(*laggard))) laggard = &word;
+      if (&word != except && (laggard == nullptr || ImpliedStart(word) < ImpliedStart(*laggard)))
+        laggard = &word;
     }
     return laggard;
   }

@@ -25,13 +25,15 @@ void Weigh(const Statistics& statistics, Plan& plan) {
       double doc_freq = 0;
       for (const std::string& form : forms) {
         const auto found = statistics.doc_freqs.find({leaf.field, form});
-        if (found != statistics.doc_freqs.end()) doc_freq = std::max(doc_freq, static_cast<double>(found->second));
+        if (found != statistics.doc_freqs.end())
+          doc_freq = std::max(doc_freq, static_cast<double>(found->second));
       }
       doc_freq = std::min(doc_freq, doc_count);
       idf += static_cast<float>(std::log(1 + (doc_count - doc_freq + 0.5) / (doc_freq + 0.5)));
     });
     leaf.bm25.idf = static_cast<float>(idf);
-    leaf.bm25.average_length = static_cast<float>(static_cast<double>(field->second.total_length) / doc_count);
+    leaf.bm25.average_length =
+        static_cast<float>(static_cast<double>(field->second.total_length) / doc_count);
   });
 }
 

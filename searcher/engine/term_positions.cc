@@ -33,7 +33,8 @@ void TermPositions::Append(int32_t doc, std::vector<uint32_t>& positions) {
     index -= earlier;
     skip += freqs_[i] & earlier;
   }
-  if (index < block_.size && docs_[index] == doc) reader_.Append(block_.positions, skip, freqs_[index], positions);
+  if (index < block_.size && docs_[index] == doc)
+    reader_.Append(block_.positions, skip, freqs_[index], positions);
 }
 
 }  // namespace nuthatch::searcher

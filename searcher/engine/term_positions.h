@@ -13,7 +13,8 @@ namespace nuthatch::searcher {
 class TermPositions {
  public:
   // Without `blocks`, they are listed from the postings when first needed.
-  TermPositions(const shard::FieldTerms& field, const shard::TermInfo& term, std::span<const BlockEntry> blocks)
+  TermPositions(const shard::FieldTerms& field, const shard::TermInfo& term,
+                std::span<const BlockEntry> blocks)
       : field_(&field), term_(term), blocks_(blocks), reader_(field, term) {}
 
   // Appends nothing if the document lacks the term.

@@ -23,7 +23,7 @@ std::string SiteColumn(const shard::Schema& schema) {
 }
 
 std::string FacetColumn(const std::string& name, const shard::Schema& schema) {
-  const std::string field =
+  std::string field =
       ResolveField(name == "language" && !schema.contains(name) ? "lang" : name, schema).value_or("");
   if (field == kSiteField) return SiteColumn(schema);
   if (KindOf(field, schema) == shard::FieldKind::kKeyword) return field;
@@ -32,7 +32,7 @@ std::string FacetColumn(const std::string& name, const shard::Schema& schema) {
 }
 
 std::string SortColumn(const std::string& name, const shard::Schema& schema) {
-  const std::string field = ResolveField(name, schema).value_or("");
+  std::string field = ResolveField(name, schema).value_or("");
   const std::optional<shard::FieldKind> kind = KindOf(field, schema);
   if (kind == shard::FieldKind::kDate || kind == shard::FieldKind::kNumber) return field;
   throw QueryError(

@@ -13,7 +13,7 @@ PositionsReader::PositionsReader(const FieldTerms& field, const TermInfo& term)
 }
 
 void PositionsReader::AppendGaps(const PositionAnchor& anchor, uint64_t skip, uint64_t total,
-                             std::vector<uint32_t>& positions) {
+                                 std::vector<uint32_t>& positions) {
   uint64_t next = anchor.skipped + skip;
   if (anchor.offset != anchor_offset_ || next / kBlockSize < block_index_) {
     anchor_offset_ = block_offset_ = anchor.offset;

@@ -30,7 +30,8 @@ class PositionsReader {
  private:
   static constexpr uint64_t kNowhere = UINT64_MAX;
 
-  void AppendGaps(const PositionAnchor& anchor, uint64_t skip, uint64_t total, std::vector<uint32_t>& positions);
+  void AppendGaps(const PositionAnchor& anchor, uint64_t skip, uint64_t total,
+                  std::vector<uint32_t>& positions);
   // Decodes the block that is `index` blocks after the one at `anchor_offset_`.
   void Load(uint64_t index);
   void ReadTail(DataInput input);

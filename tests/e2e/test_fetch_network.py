@@ -6,8 +6,8 @@ import subprocess
 import threading
 
 import pytest
-from fetching import Crawl, fetch_once, links_to, write_pages
 
+from fetching import Crawl, fetch_once, links_to, write_pages
 from rig import dumps
 from rig.nginx import Site, free_port
 from rig.scripted_server import Reply

@@ -8,8 +8,8 @@ import time
 from pathlib import Path
 
 import pytest
-from fetching import Crawl, fetch_once, links_to
 
+from fetching import Crawl, fetch_once, links_to
 from rig import dumps
 from rig.scripted_server import Reply
 

@@ -5,8 +5,8 @@ from email.utils import formatdate
 from time import time
 
 import pytest
-from fetching import Crawl, fetch_once, gaps, links_to, write_pages
 
+from fetching import Crawl, fetch_once, gaps, links_to, write_pages
 from rig.nginx import Site
 from rig.nutch import FULL_SPEED
 from rig.scripted_server import Reply

@@ -14,11 +14,35 @@ def marked(hit, part="snippet"):
 
 
 BIRDS = [
-    ("nuthatch", "https://birds.test/wood/nuthatch", "2024-03-09", "Nuthatch", "It climbs down tree trunks and hides seeds."),
-    ("creeper", "https://birds.test/wood/creeper", "2023-06-01", "Treecreeper", "It is climbing up a tree, unlike the nuthatch."),
-    ("wren", "https://www.birds.test/hedge/wren", "2022-01-15", "Wren", "Trunks of a fallen tree shelter it near the café."),
-    ("shop", "https://shop.test/seeds", "2024-11-30", "Seeds for sale", "Sunflower seeds, sold by std::vector<int> in C++."),
-]  # fmt: skip
+    (
+        "nuthatch",
+        "https://birds.test/wood/nuthatch",
+        "2024-03-09",
+        "Nuthatch",
+        "It climbs down tree trunks and hides seeds.",
+    ),
+    (
+        "creeper",
+        "https://birds.test/wood/creeper",
+        "2023-06-01",
+        "Treecreeper",
+        "It is climbing up a tree, unlike the nuthatch.",
+    ),
+    (
+        "wren",
+        "https://www.birds.test/hedge/wren",
+        "2022-01-15",
+        "Wren",
+        "Trunks of a fallen tree shelter it near the café.",
+    ),
+    (
+        "shop",
+        "https://shop.test/seeds",
+        "2024-11-30",
+        "Seeds for sale",
+        "Sunflower seeds, sold by std::vector<int> in C++.",
+    ),
+]
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 
 class RandomText:
-    """Words have Zipf's distribution and few letters, so that phrases, patterns and fuzzy words match often."""
+    """Words have Zipf's distribution and few letters, so phrases, patterns and fuzzy words match often."""
 
     def __init__(self, seed: int) -> None:
         self.random = random.Random(seed)
