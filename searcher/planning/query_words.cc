@@ -49,6 +49,7 @@ std::vector<bool> DictionaryWordEnds(const UnspacedRun& run, std::string_view te
   icu::BreakIterator& breaker = WordBreakerOfThisThread();
   breaker.setText(utext.getAlias(), status);
   std::vector<bool> ends;
+  ends.reserve(run.characters.size());
   int32_t offset = 0;
   for (const std::string& character : run.characters) {
     ends.push_back(breaker.isBoundary(offset += static_cast<int32_t>(character.size())));

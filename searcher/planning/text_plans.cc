@@ -35,6 +35,7 @@ Plan TextPlans::Pattern(const std::string& field, const std::string& pattern) {
 Plan TextPlans::Near(const std::string& field, const std::string& term, int edits) {
   // One choice of terms for all fields, since the fields share their document frequencies.
   std::vector<std::string> fields;
+  fields.reserve(settings_.fields.size());
   for (const WeightedField& each : settings_.fields) fields.push_back(each.name);
   const std::vector<FuzzyTerm> terms =
       expander_.Near(field.empty() ? fields : std::vector{field}, term, edits);

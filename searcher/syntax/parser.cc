@@ -32,7 +32,7 @@ std::optional<float> FloatOf(std::string_view text) {
 }
 
 // Lucene has no precedence: AND makes both of its neighbours required, and OR changes nothing.
-GroupQuery JoinLikeLucene(std::vector<JoinedClause> joined) {
+GroupQuery JoinLikeLucene(std::vector<JoinedClause>&& joined) {
   GroupQuery group;
   for (auto& [conjunction, clause] : joined) {
     const bool is_and = conjunction == LexemeKind::kAnd;
