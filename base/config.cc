@@ -101,6 +101,14 @@ std::optional<std::string> Config::FindFile(std::string_view name, std::string_v
   return file;
 }
 
+std::vector<std::pair<std::string, std::string>> Config::Entries(std::string_view prefix) const {
+  std::vector<std::pair<std::string, std::string>> entries;
+  for (const auto& [name, property] : properties_) {
+    if (name.starts_with(prefix)) entries.emplace_back(name, property.value);
+  }
+  return entries;
+}
+
 // Neither XML nor a command line can hold a NUL, so it ends each string.
 std::string Config::Serialize() const {
   std::string bytes = directory_ + '\0';

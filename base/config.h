@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace nuthatch {
 
@@ -46,6 +47,9 @@ class Config {
   // The path of the file that the property names, in the configuration directory or else as given; it must
   // exist. With the property unset, `usual_name` in the configuration directory, if it is there.
   std::optional<std::string> FindFile(std::string_view name, std::string_view usual_name) const;
+
+  // The names that start with `prefix`, with their values.
+  std::vector<std::pair<std::string, std::string>> Entries(std::string_view prefix) const;
 
   // For handing the settings to another process of the same build.
   std::string Serialize() const;

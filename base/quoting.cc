@@ -38,6 +38,33 @@ std::string JsonString(std::string_view text) {
   return json;
 }
 
+std::string MarkupText(std::string_view text) {
+  std::string markup;
+  markup.reserve(text.size());
+  for (size_t offset = 0; offset < text.size();) {
+    switch (const char32_t code = NextCodePoint(text, offset)) {
+      case '&':
+        markup += "&amp;";
+        break;
+      case '<':
+        markup += "&lt;";
+        break;
+      case '>':
+        markup += "&gt;";
+        break;
+      case '"':
+        markup += "&quot;";
+        break;
+      case '\'':
+        markup += "&#39;";
+        break;
+      default:
+        AppendCodePoint(IsControl(code) || code == 0xFFFE || code == 0xFFFF ? ' ' : code, markup);
+    }
+  }
+  return markup;
+}
+
 std::string CsvCell(std::string_view text) {
   std::string cell = "\"";
   if (Trim(text).find_first_of("=+-@") == 0 || text.find_first_of("\t\r") == 0) cell += '\'';

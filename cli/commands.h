@@ -23,6 +23,9 @@ std::vector<Command> AllCommands();
 
 Command CrawlCommand();
 Command SearchCommand();
+Command ServeCommand();
+Command NodeCommand();
+Command DeployCommand();
 Command InjectCommand();
 Command GenerateCommand();
 Command FetchCommand();

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 
@@ -9,6 +10,9 @@
 #include "base/progress.h"
 #include "base/strings.h"
 #include "cli/commands.h"
+#include "rpc/transport/addresses.h"
+#include "rpc/transport/credentials.h"
+#include "searcher/request.h"
 #include "searcher/results_json.h"
 #include "searcher/results_text.h"
 #include "searcher/searcher.h"
@@ -17,7 +21,8 @@
 namespace nuthatch {
 namespace {
 
-constexpr std::string_view kSearchUsage = R"(nutch search (CRAWL_DIR | INDEX) (QUERY | -batch FILE) [FLAG...]
+constexpr std::string_view kSearchUsage =
+    R"(nutch search (CRAWL_DIR | INDEX | -broker HOST:PORT) (QUERY | -batch FILE) [FLAG...]
   -n N             hits to show (10)
   -start N         hits to skip
   -json            print JSON
@@ -34,31 +39,47 @@ constexpr std::string_view kSearchUsage = R"(nutch search (CRAWL_DIR | INDEX) (Q
   -complete        finish the query's last word instead of searching)";
 
 struct SearchOptions {
-  searcher::Request request;
+  Request request;
   bool json = false;
   bool complete = false;
 };
 
-std::optional<searcher::SortOrder> TakeSortOrder(Arguments& arguments) {
-  const std::optional<std::string> text = arguments.Value("sort");
-  if (!text || EqualsIgnoreCase(*text, "score")) return std::nullopt;
-  const size_t colon = text->rfind(':');
-  const std::string direction = colon == std::string::npos ? "" : ToLowerAscii(text->substr(colon + 1));
-  if (direction != "asc" && direction != "desc") return searcher::SortOrder{*text};
-  return searcher::SortOrder{text->substr(0, colon), direction == "desc"};
+// An index on this disk, or a broker.
+struct SearchTarget {
+  std::function<Results(const Request&)> search;
+  std::function<std::vector<std::string>(const std::string&, uint32_t)> complete;
+
+  template <typename Searcher>
+  explicit SearchTarget(std::shared_ptr<Searcher> searcher)
+      : search([searcher](const Request& request) { return searcher->Search(request); }),
+        complete([searcher](const std::string& text, uint32_t count) {
+          return searcher->Complete(text, count);
+        }) {}
+};
+
+SearchTarget OpenTarget(const std::string& place, bool is_broker, const Config& config) {
+  if (!is_broker)
+    return SearchTarget(std::make_shared<searcher::Searcher>(searcher::ShardSet::Open(place), config));
+  if (const auto settings = config.Entries("search.");
+      std::any_of(settings.begin(), settings.end(),
+                  [](const auto& each) { return each.first != "search.token.file"; })) {
+    Warn("search.* properties have no effect here; the broker's own hold");
+  }
+  return SearchTarget(
+      std::make_shared<Client>(rpc::ParseAddress(place, "-broker"), rpc::DialOptions(config, "search")));
 }
 
 SearchOptions TakeSearchOptions(Arguments& arguments) {
   const auto take_count = [&](std::string_view name, int32_t min, int32_t usual) {
-    return static_cast<int32_t>(arguments.Int(name, min, searcher::kMaxHits).value_or(usual));
+    return static_cast<int32_t>(arguments.Int(name, min, kMaxHits).value_or(usual));
   };
   SearchOptions options;
-  searcher::Request& request = options.request;
+  Request& request = options.request;
   request.count = take_count("n", 0, request.count);
   request.offset = take_count("start", 0, request.offset);
   request.facet_size = take_count("facetSize", 1, request.facet_size);
   request.hits_per_site = take_count("perSite", 1, request.hits_per_site);
-  request.sort = TakeSortOrder(arguments);
+  request.sort = searcher::ParseSortOrder(arguments.Value("sort").value_or(""));
   for (const std::string& list : arguments.Values("facet")) {
     for (const std::string_view name : Split(list, ',')) request.facets.emplace_back(name);
   }
@@ -72,43 +93,54 @@ SearchOptions TakeSearchOptions(Arguments& arguments) {
   return options;
 }
 
-// The index and the query. A query in one argument may start with a dash; beside other words that is a flag.
-std::pair<std::string, std::string> TakeIndexAndQuery(Arguments& arguments) {
+// The words that are `required`, of which the query is the last. A query in one argument may start with a
+// dash; beside other words that is a flag.
+std::vector<std::string> TakeWordsAndQuery(Arguments& arguments,
+                                           const std::vector<std::string_view>& required) {
   std::vector<std::string> words = arguments.RestWithDashes();
-  if (words.size() != 2 || words[0].starts_with('-')) {
-    words = arguments.Rest({"CRAWL_DIR or INDEX", "QUERY"}, Arguments::kAnyNumber);
+  if (words.size() != required.size() || (words.size() > 1 && words[0].starts_with('-'))) {
+    words = arguments.Rest(required, Arguments::kAnyNumber);
   }
-  return {words[0], Join({words.begin() + 1, words.end()}, " ")};
+  const std::string query = Join({words.begin() + std::ssize(required) - 1, words.end()}, " ");
+  words.resize(required.size());
+  words.back() = query;
+  return words;
 }
 
-std::string AnswerQuery(const searcher::Searcher& index, const SearchOptions& options) {
-  const searcher::Request& request = options.request;
+std::string AnswerQuery(const SearchTarget& index, const SearchOptions& options) {
+  const Request& request = options.request;
   if (options.complete) {
-    const std::vector<std::string> completions = index.Complete(request.query, request.count);
+    const std::vector<std::string> completions = index.complete(request.query, request.count);
     if (options.json) return searcher::CompletionsJson(completions) + '\n';
     std::string lines;
     for (const std::string& completion : completions) lines += searcher::OnOneLine(completion) + '\n';
     return lines;
   }
-  const searcher::Results results = index.Search(request);
+  const Results results = index.search(request);
   if (options.json) return searcher::ResultsJson(results) + '\n';
   return searcher::ResultsText(request, results,
                                isatty(STDOUT_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr);
 }
 
 // Every line gets an answer, so that answers and queries stay in step.
-void AnswerBatch(const searcher::Searcher& index, SearchOptions options, const std::string& path) {
+void AnswerBatch(const SearchTarget& index, SearchOptions options, const std::string& path) {
   options.json = true;
   size_t refused = 0;
   LineReader reader(path);
   for (std::string_view line; reader.Next(line);) {
     options.request.query = line;
+    const auto refuse = [&](std::string_view cause) {
+      fmt::print("{}\n", searcher::RefusalJson(cause));
+      Warn(fmt::format("{}: {}", reader.Place(), cause));
+      ++refused;
+    };
     try {
       fmt::print("{}", AnswerQuery(index, options));
     } catch (const searcher::QueryError& error) {
-      fmt::print("{}\n", searcher::RefusalJson(error.what()));
-      Warn(fmt::format("{}: {}", reader.Place(), error.what()));
-      ++refused;
+      refuse(error.what());
+    } catch (const SearchError& error) {
+      if (error.kind() == SearchError::Kind::kUnavailable) throw;
+      refuse(error.what());
     }
     // Whoever feeds a pipe may wait for this answer before asking again.
     if (reader.Position() == reader.BytesRead()) std::fflush(stdout);
@@ -118,14 +150,20 @@ void AnswerBatch(const searcher::Searcher& index, SearchOptions options, const s
 
 int RunSearch(Arguments& arguments, Config& config) {
   const std::optional<std::string> batch = arguments.Value("batch");
+  const std::optional<std::string> broker = arguments.Value("broker");
   SearchOptions options = TakeSearchOptions(arguments);
+  std::vector<std::string_view> required;
+  if (!broker) required.emplace_back("CRAWL_DIR or INDEX");
+  if (!batch) required.emplace_back("QUERY");
+  const std::vector<std::string> words =
+      batch ? arguments.Rest(required) : TakeWordsAndQuery(arguments, required);
+  const SearchTarget target = OpenTarget(broker ? *broker : words[0], broker.has_value(), config);
   if (batch) {
-    AnswerBatch(searcher::Searcher(arguments.Rest({"CRAWL_DIR or INDEX"})[0], config), options, *batch);
-    return 0;
+    AnswerBatch(target, options, *batch);
+  } else {
+    options.request.query = words.back();
+    fmt::print("{}", AnswerQuery(target, options));
   }
-  const auto [path, query] = TakeIndexAndQuery(arguments);
-  options.request.query = query;
-  fmt::print("{}", AnswerQuery(searcher::Searcher(path, config), options));
   return 0;
 }
 

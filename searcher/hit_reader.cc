@@ -1,12 +1,16 @@
 #include "searcher/hit_reader.h"
 
+#include "searcher/query_error.h"
 #include "searcher/snippets/highlighter.h"
 #include "searcher/snippets/snippet.h"
 #include "shard/fields.h"
 
 namespace nuthatch::searcher {
 
-HitReader::HitReader(const Plan* weighed_plan) : makes_snippets_(weighed_plan != nullptr) {
+constexpr uint64_t kMostAnswerBytes = 256 << 20;
+
+HitReader::HitReader(const Plan* weighed_plan, bool long_fields)
+    : makes_snippets_(weighed_plan != nullptr), long_fields_(long_fields) {
   if (!makes_snippets_) return;
   in_title_ = SoughtIn(*weighed_plan, shard::kTitleField);
   in_content_ = SoughtIn(*weighed_plan, shard::kContentField);
@@ -17,9 +21,13 @@ Hit HitReader::Read(const shard::SegmentReader& segment, int32_t doc) {
   shard::StoredDocument document = segment.Document(doc);
   for (const shard::StoredValue& value : document.values()) {
     const std::string& name = value.field->name;
-    if (name == shard::kContentField || name == shard::kAnchorField ||
-        value.type == shard::StoredType::kBytes || name.starts_with('_'))
+    const bool is_long =
+        name == shard::kContentField || name == shard::kAnchorField || name == "binaryContent";
+    if ((is_long && !long_fields_) || value.type == shard::StoredType::kBytes || name.starts_with('_'))
       continue;
+    if ((bytes_read_ += value.size) > kMostAnswerBytes) {
+      throw QueryError("the hits' fields come to over 256 MiB; ask for fewer");
+    }
     if (name == shard::kIdField && hit.id.empty()) {
       hit.id = document.Read(value);
     } else if (name == shard::kUrlField && hit.url.empty()) {

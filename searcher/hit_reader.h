@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "searcher/request.h"
+#include "nuthatch/search.h"
 #include "searcher/snippets/best_passage.h"
 #include "shard/segment_reader.h"
 
@@ -13,12 +13,14 @@ namespace nuthatch::searcher {
 class HitReader {
  public:
   // With no plan there are no snippets and no highlights.
-  explicit HitReader(const Plan* weighed_plan);
+  HitReader(const Plan* weighed_plan, bool long_fields);
 
   [[nodiscard]] Hit Read(const shard::SegmentReader& segment, int32_t doc);
 
  private:
   bool makes_snippets_;
+  bool long_fields_;
+  uint64_t bytes_read_ = 0;
   std::vector<SoughtText> in_title_;
   std::vector<SoughtText> in_content_;
   TermLookUps look_ups_;

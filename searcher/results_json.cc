@@ -80,12 +80,17 @@ void AppendFacet(const Facet& facet, std::string& json) {
 
 // Lacks the closing brace.
 std::string OpenResultsJson(const Results& results) {
-  std::string json = fmt::format(R"({{"total":{},"total_is_exact":{},"took_us":{},"partial":false,"hits":)",
-                                 results.total, results.total_is_exact, results.took_micros);
+  std::string json =
+      fmt::format(R"({{"total":{},"total_is_exact":{},"took_us":{},"partial":{},"hits":)", results.total,
+                  results.total_is_exact, results.took_micros, results.partial());
   AppendJsonList("[]", results.hits, json, [&](const Hit& hit) { AppendHit(hit, json); });
   if (!results.facets.empty()) {
     AppendJsonList("{}", results.facets, json += R"(,"facets":)",
                    [&](const Facet& facet) { AppendFacet(facet, json); });
+  }
+  if (results.partial()) {
+    AppendJsonList("[]", results.missing_shards, json += R"(,"missing_shards":)",
+                   [&](const std::string& name) { AppendJsonString(name, json); });
   }
   if (!results.did_you_mean.empty()) AppendJsonString(results.did_you_mean, json += R"(,"did_you_mean":)");
   return json;

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "searcher/request.h"
+#include "nuthatch/search.h"
 
 // Answers as JSON on one line, well-formed whatever bytes the pages or the query held.
 namespace nuthatch::searcher {

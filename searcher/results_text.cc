@@ -48,6 +48,8 @@ std::string TotalText(const Results& results) {
 
 std::string ResultsText(const Request& request, const Results& results, bool bold) {
   std::string text = TotalText(results);
+  if (results.partial())
+    text += fmt::format("Partial: no answer for {}\n", OnOneLine(Join(results.missing_shards, ", ")));
   if (!results.did_you_mean.empty())
     text += fmt::format("Did you mean: {}\n", OnOneLine(results.did_you_mean));
   int32_t rank = request.offset;

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "searcher/request.h"
+#include "nuthatch/search.h"
 
 namespace nuthatch::searcher {
 

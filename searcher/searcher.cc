@@ -6,26 +6,19 @@
 
 #include "base/clock.h"
 #include "base/strings.h"
+#include "searcher/engine/hits.h"
 #include "searcher/hit_reader.h"
 #include "searcher/planning/engine_request.h"
 #include "searcher/planning/filters.h"
 #include "searcher/planning/planners.h"
+#include "searcher/planning/request_parts.h"
 #include "searcher/suggest/suggester.h"
 #include "shard/analysis/tokenizer.h"
 
 namespace nuthatch::searcher {
 namespace {
 
-// With more hits than this the query is taken to be spelt as meant.
-constexpr int64_t kFewHits = 2;
-
-std::vector<const shard::SegmentReader*> SegmentsOf(const shard::IndexReader& index) {
-  std::vector<const shard::SegmentReader*> segments;
-  for (const auto& shard : index.shards()) {
-    for (const auto& segment : shard->segments()) segments.push_back(segment.get());
-  }
-  return segments;
-}
+constexpr size_t kMostFilters = 100;
 
 Plan Signalled(Plan child, decltype(SignalPlan::signal) signal, float factor) {
   SignalPlan plan{.signal = std::move(signal), .factor = factor};
@@ -41,29 +34,29 @@ bool OnlyExcludes(const Query& query) {
 
 }  // namespace
 
-Searcher::Searcher(const std::string& path, const Config& config)
-    : index_(path),
-      segments_(SegmentsOf(index_)),
+Searcher::Searcher(ShardSet shards, const Config& config)
+    : shards_(std::move(shards)),
       settings_(Settings::From(config, manifest().schema)),
-      engine_(segments_) {
+      engine_(shards_.Segments()) {
   if (manifest().analyzer > shard::kAnalyzerVersion) {
-    throw Error(fmt::format("{} was indexed with analyzer version {}, which needs a newer release", path,
-                            manifest().analyzer));
+    throw Error(
+        fmt::format("the index has analyzer version {}, which needs a newer release", manifest().analyzer));
+  }
+  for (const auto& shard : shards_.shards) {
+    for (uint32_t i = 0; i < shard->segments().size(); ++i) {
+      segments_.push_back(&shard->segments()[i].reader());
+      segment_addresses_.push_back({shard->number(), i});
+    }
   }
 }
 
 Results Searcher::Search(const Request& request) const {
   const Stopwatch stopwatch;
   const PreparedQuery query = Prepare(request);
-  TopDocs top = Rank(query);
-  Results results{
-      .total = top.total, .total_is_exact = top.total_is_exact, .hits = Describe(query, top.hits)};
-  for (size_t i = 0; i < top.facets.size(); ++i) {
-    top.facets[i].resize(std::min<size_t>(top.facets[i].size(), request.facet_size));
-    results.facets.push_back({request.facets[i], std::move(top.facets[i])});
-  }
-  if (!request.raw && top.total_is_exact && top.total <= kFewHits)
-    results.did_you_mean = DidYouMean(query, top.total);
+  Ranking ranking = Rank(query, false);
+  Results results = SummaryOf(request, ranking);
+  results.hits = Describe(query, ranking.hits);
+  if (DeservesSuggestion(request, results)) results.did_you_mean = DidYouMean(query, results.total);
   results.took_micros = stopwatch.Micros();
   return results;
 }
@@ -77,48 +70,91 @@ PreparedQuery Searcher::Prepare(const Request& request, const Survey* whole) con
   PreparedQuery query{.request = request, .deadline = Deadline::clock::now() + settings_.timeout};
   Survey& survey = query.survey;
   if (whole != nullptr) survey = *whole;
-  const shard::Schema& schema = manifest().schema;
   const StatisticsScope scope = request.raw ? StatisticsScope::kLucene : StatisticsScope::kLive;
   Expander expander(segments_, scope, settings_.max_terms, query.deadline, survey.expansions);
-
+  query.plan = PlanOf(request, expander);
+  if (whole == nullptr) survey.statistics = engine_.Gather(query.plan, scope);
   if (request.raw) {
-    if (Trim(request.query).empty()) return query;
-    query.plan = PlanRawQuery(ParseStrictQuery(request.query), schema, expander);
-    if (whole == nullptr) survey.statistics = engine_.Gather(query.plan, scope);
     Weigh(survey.statistics, query.plan);
     return query;
   }
-
-  Plan text_plan = PlanRankedQuery(ParseText(request.query), request.any_word, schema, settings_, expander);
   if (whole == nullptr) {
-    std::call_once(links_counted_, [&] { links_ = LinkStatistics::Of(segments_); });
-    survey.statistics = engine_.Gather(text_plan, scope);
-    survey.links = links_;
+    for (const auto& shard : shards_.shards) survey.links.Add(shard->links());
     survey.now_millis = NowMillis();
   }
-  Weigh(BlendTextFields(survey.statistics, schema), text_plan);
-  query.plan = WithSignals(std::move(text_plan), survey);
+  Weigh(BlendTextFields(survey.statistics, manifest().schema), query.plan);
+  query.plan = WithSignals(std::move(query.plan), survey);
   return query;
 }
 
-TopDocs Searcher::Rank(const PreparedQuery& query) const {
+Plan Searcher::PlanOf(const Request& request, Expander& expander) const {
+  const shard::Schema& schema = manifest().schema;
+  Query parsed = Trim(request.query).empty() ? Query()
+                 : request.raw               ? ParseStrictQuery(request.query)
+                                             : ParseText(request.query);
+  AddClauses(request.clauses, schema, parsed);
+  std::optional<Settings> own;
+  const Settings& settings =
+      request.fields.empty() ? settings_ : own.emplace(WithFields(settings_, request.fields, schema));
+  Plan plan = request.raw ? PlanRawQuery(parsed, schema, expander)
+                          : PlanRankedQuery(parsed, request.any_word, schema, settings, expander);
+  if (request.filters.empty()) return plan;
+  if (request.filters.size() > kMostFilters) throw QueryError("a request may have at most 100 filters");
+  BooleanPlan filtered;
+  filtered.must.push_back(std::move(plan));
+  for (const std::string& filter : request.filters) {
+    filtered.filter.push_back(PlanFilterQuery(ParseFilter(filter, schema), schema, settings, expander));
+  }
+  return {std::move(filtered)};
+}
+
+Ranking Searcher::RankPart(const PreparedQuery& query) const { return Rank(query, true); }
+
+Ranking Searcher::Rank(const PreparedQuery& query, bool is_part) const {
   SearchRequest request = EngineRequestFor(query.request, manifest().schema);
   request.deadline = query.deadline;
+  if (is_part && request.count > 0) request.count += std::exchange(request.offset, 0);
+  TopDocs top;
   try {
-    return engine_.Search(query.plan, request);
+    top = engine_.Search(query.plan, request);
   } catch (const UsageError& error) {
     throw QueryError(error.what());
   }
+  Ranking ranking{.total = top.total, .total_is_exact = top.total_is_exact, .facets = std::move(top.facets)};
+  ranking.hits.reserve(top.hits.size());
+  for (const auto& [at, score, merit] : top.hits) {
+    RankedHit& hit = ranking.hits.emplace_back(RankedHit{segment_addresses_[at.segment], score, merit});
+    hit.address.doc = at.doc;
+    if (!is_part) continue;
+    hit.tie = KeywordOf(*segments_[at.segment], request.tie_field, at.doc);
+    if (request.key_limit) hit.site = KeywordOf(*segments_[at.segment], request.key_limit->field, at.doc);
+  }
+  return ranking;
 }
 
-std::vector<Hit> Searcher::Describe(const PreparedQuery& query, std::span<const ScoredDoc> winners) const {
-  HitReader reader(query.request.raw || !query.request.snippets ? nullptr : &query.plan);
+DocAddress Searcher::Locate(const HitAddress& address) const {
+  const HitAddress first{address.shard, address.segment};
+  const auto found = std::lower_bound(segment_addresses_.begin(), segment_addresses_.end(), first);
+  const auto number = static_cast<int32_t>(found - segment_addresses_.begin());
+  if (found == segment_addresses_.end() || *found != first || address.doc >= segments_[number]->max_doc()) {
+    throw Error("a hit is not in these shards");
+  }
+  return {number, static_cast<int32_t>(address.doc)};
+}
+
+std::vector<Hit> Searcher::Describe(const PreparedQuery& query, std::span<const RankedHit> winners) const {
+  const Request& request = query.request;
+  HitReader reader(request.raw || !request.snippets ? nullptr : &query.plan, request.long_fields);
   std::vector<Hit> hits;
   hits.reserve(winners.size());
-  for (const auto& [address, score] : winners) {
-    Hit& hit = hits.emplace_back(reader.Read(*segments_.at(address.segment), address.doc));
-    hit.score = score;
-    if (query.request.explain) hit.explanation = engine_.Explain(query.plan, address);
+  for (const RankedHit& winner : winners) {
+    if (hits.size() % 16 == 15 && Deadline::clock::now() > query.deadline) {
+      throw QueryError("the query ran past its time limit");
+    }
+    const DocAddress address = Locate(winner.address);
+    Hit& hit = hits.emplace_back(reader.Read(*segments_[address.segment], address.doc));
+    hit.score = winner.score;
+    if (request.explain) hit.explanation = engine_.Explain(query.plan, address);
   }
   return hits;
 }
@@ -140,18 +176,19 @@ Plan Searcher::WithSignals(Plan plan, const Survey& survey) const {
   return plan;
 }
 
-std::string Searcher::DidYouMean(const PreparedQuery& query, int64_t total) const {
+std::string Searcher::Respell(const PreparedQuery& query) const {
   const std::string& text = query.request.query;
+  if (Trim(text).empty()) return {};
+  // Whoever types only `-Wall` or `NOT NULL` is looking for it, not excluding it.
+  if (OnlyExcludes(ParseText(text))) return fmt::format("\"{}\"", text);
+  std::string other = Suggester(segments_, engine_, settings_, query.deadline).Respell(text, query.plan);
+  return other == text ? std::string() : std::move(other);
+}
+
+std::string Searcher::DidYouMean(const PreparedQuery& query, int64_t total) const {
   try {
-    // Whoever types only `-Wall` or `NOT NULL` is looking for it, not excluding it.
-    const std::string other =
-        OnlyExcludes(ParseText(text))
-            ? fmt::format("\"{}\"", text)
-            : Suggester(segments_, engine_, settings_, query.deadline).Respell(text, query.plan);
-    if (other == text) return {};
-    const auto wanted = static_cast<int32_t>(total + 1);
-    const TopDocs top = Rank(Prepare({.query = other, .any_word = query.request.any_word, .count = wanted}));
-    return top.total > total ? other : std::string();
+    std::string other = Respell(query);
+    return !other.empty() && Search(TrialOf(query.request, other)).total > total ? other : std::string();
   } catch (const QueryError&) {
     return {};  // A suggestion that runs into a limit must not cost the answer itself.
   }

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <memory>
-#include <mutex>
 #include <span>
 #include <string>
 #include <string_view>
@@ -9,11 +7,10 @@
 
 #include "base/config.h"
 #include "searcher/engine/engine.h"
+#include "searcher/open_shard.h"
 #include "searcher/query_error.h"
-#include "searcher/request.h"
+#include "searcher/ranking.h"
 #include "searcher/settings.h"
-#include "searcher/survey.h"
-#include "shard/index_reader.h"
 
 namespace nuthatch::searcher {
 
@@ -25,14 +22,14 @@ struct PreparedQuery {
   Deadline deadline;
 };
 
-// Answers queries from one generation of an index on this disk. Thread-safe. A request that cannot be
-// answered throws QueryError.
+// Answers queries from shards on this disk. Cheap to make, and thread-safe. A request that cannot be answered
+// throws QueryError.
 class Searcher {
  public:
-  // `path` is an index, a crawl directory or a bare Lucene 10.3 directory.
-  Searcher(const std::string& path, const Config& config);
+  Searcher(ShardSet shards, const Config& config);
 
-  [[nodiscard]] const shard::Manifest& manifest() const { return index_.manifest(); }
+  [[nodiscard]] const ShardSet& shards() const { return shards_; }
+  [[nodiscard]] const shard::Manifest& manifest() const { return *shards_.manifest; }
 
   [[nodiscard]] Results Search(const Request& request) const;
 
@@ -40,23 +37,28 @@ class Searcher {
   [[nodiscard]] std::vector<std::string> Complete(std::string_view text, size_t count) const;
 
   // The phases of Search. To search several machines as one, add up the surveys that each prepares alone,
-  // prepare again with the sum, merge what each ranks, and describe only the winners.
+  // prepare again with the sum, merge what each ranks (ranking.h), and describe only the winners.
   [[nodiscard]] PreparedQuery Prepare(const Request& request, const Survey* whole = nullptr) const;
-  [[nodiscard]] TopDocs Rank(const PreparedQuery& query) const;
+  [[nodiscard]] Ranking RankPart(const PreparedQuery& query) const;
   [[nodiscard]] std::vector<Hit> Describe(const PreparedQuery& query,
-                                          std::span<const ScoredDoc> winners) const;
+                                          std::span<const RankedHit> winners) const;
+
+  // Another spelling of the query that may be worth a trial; empty if there is none.
+  [[nodiscard]] std::string Respell(const PreparedQuery& query) const;
 
  private:
   [[nodiscard]] Query ParseText(std::string_view text) const;
+  [[nodiscard]] Plan PlanOf(const Request& request, Expander& expander) const;
   [[nodiscard]] Plan WithSignals(Plan plan, const Survey& survey) const;
+  [[nodiscard]] Ranking Rank(const PreparedQuery& query, bool is_part) const;
+  [[nodiscard]] DocAddress Locate(const HitAddress& address) const;
   [[nodiscard]] std::string DidYouMean(const PreparedQuery& query, int64_t total) const;
 
-  shard::IndexReader index_;
+  ShardSet shards_;
   std::vector<const shard::SegmentReader*> segments_;
+  std::vector<HitAddress> segment_addresses_;  // Of each segment's first document.
   Settings settings_;
   Engine engine_;
-  mutable std::once_flag links_counted_;
-  mutable LinkStatistics links_;
 };
 
 }  // namespace nuthatch::searcher

@@ -6,14 +6,10 @@
 #include <vector>
 
 #include "base/config.h"
+#include "nuthatch/search.h"
 #include "shard/fields.h"
 
 namespace nuthatch::searcher {
-
-struct WeightedField {
-  std::string name;
-  float weight = 1;
-};
 
 // The `search.*` properties; docs/searching.md describes each.
 struct Settings {

@@ -8,17 +8,19 @@
 
 namespace nuthatch::searcher {
 
-LinkStatistics LinkStatistics::Of(SegmentList segments) {
+LinkStatistics LinkStatistics::Of(const shard::SegmentReader& segment) {
   LinkStatistics links;
-  for (const shard::SegmentReader* segment : segments) {
-    const std::span<const float> scores = segment->link_scores();
-    for (uint32_t doc = 0; doc < scores.size(); ++doc) {
-      if (scores[doc] <= 0 || !segment->live_docs().IsLive(doc)) continue;
-      links.sum_of_bits += std::bit_cast<uint32_t>(scores[doc]);
-      ++links.count;
-    }
+  const std::span<const float> scores = segment.link_scores();
+  for (uint32_t doc = 0; doc < scores.size(); ++doc) {
+    if (scores[doc] > 0 && segment.live_docs().IsLive(doc))
+      links.Add({std::bit_cast<uint32_t>(scores[doc]), 1});
   }
   return links;
+}
+
+void LinkStatistics::Add(const LinkStatistics& other) {
+  sum_of_bits += other.sum_of_bits;
+  count += other.count;
 }
 
 float LinkStatistics::Typical() const {
@@ -28,8 +30,7 @@ float LinkStatistics::Typical() const {
 void Survey::Add(const Survey& other) {
   expansions.Add(other.expansions);
   statistics.Add(other.statistics);
-  links.sum_of_bits += other.links.sum_of_bits;
-  links.count += other.links.count;
+  links.Add(other.links);
   now_millis = std::max(now_millis, other.now_millis);
 }
 

@@ -11,7 +11,9 @@ namespace nuthatch::searcher {
 // The positive link scores of live documents, summed as the integers that their bits spell. That is close
 // to summing their logarithms, and it is exact in any order.
 struct LinkStatistics {
-  static LinkStatistics Of(SegmentList segments);
+  static LinkStatistics Of(const shard::SegmentReader& segment);
+
+  void Add(const LinkStatistics& other);
 
   // About the geometric mean. Precondition: count > 0.
   [[nodiscard]] float Typical() const;

@@ -58,7 +58,7 @@ void IndexReader::OpenGeneration(const std::string& index) {
     try {
       shards_.clear();
       for (const ShardEntry& entry : manifest_.shards) {
-        shards_.push_back(std::make_unique<ShardReader>(JoinPath(index, entry.name), entry));
+        shards_.push_back(std::make_shared<ShardReader>(JoinPath(index, entry.name), entry));
       }
     } catch (const Error&) {
       failure = std::current_exception();
@@ -72,7 +72,7 @@ void IndexReader::OpenGeneration(const std::string& index) {
 
 void IndexReader::OpenLuceneDirectory(const std::string& directory, uint64_t commit) {
   ShardEntry entry{BaseName(directory), commit};
-  shards_.push_back(std::make_unique<ShardReader>(directory, entry));
+  shards_.push_back(std::make_shared<ShardReader>(directory, entry));
   for (const auto& segment : shards_[0]->segments()) {
     entry.live_documents += segment->live_docs().live_count();
     for (const FieldInfo& field : segment->fields()) {

@@ -18,14 +18,14 @@ class IndexReader {
   explicit IndexReader(const std::string& path);
 
   const Manifest& manifest() const { return manifest_; }
-  const std::vector<std::unique_ptr<ShardReader>>& shards() const { return shards_; }
+  const std::vector<std::shared_ptr<const ShardReader>>& shards() const { return shards_; }
 
  private:
   void OpenGeneration(const std::string& index);
   void OpenLuceneDirectory(const std::string& directory, uint64_t commit);
 
   Manifest manifest_;
-  std::vector<std::unique_ptr<ShardReader>> shards_;
+  std::vector<std::shared_ptr<const ShardReader>> shards_;
 };
 
 }  // namespace nuthatch::shard

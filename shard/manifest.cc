@@ -59,20 +59,27 @@ bool HasManifest(const std::string& index) { return Exists(JoinPath(index, kMani
 
 Manifest ReadManifest(const std::string& index) {
   const std::string path = JoinPath(index, kManifestFile);
-  const std::string text = ReadFile(path);
+  return ParseManifest(ReadFile(path), path);
+}
+
+Manifest ParseManifest(std::string_view text, const std::string& source) {
   try {
     json::error_code error;
     const json::value root = json::parse(text, error);
     if (error) throw DecodeError("it is not JSON: " + error.message());
     return ManifestFromJson(root);
   } catch (const DecodeError& error) {
-    throw Error(fmt::format("cannot read {}: {}", path, error.what()));
+    throw Error(fmt::format("cannot read {}: {}", source, error.what()));
   } catch (const std::exception&) {
-    throw Error(fmt::format("cannot read {}: a value is of the wrong type", path));
+    throw Error(fmt::format("cannot read {}: a value is of the wrong type", source));
   }
 }
 
 void WriteManifest(const std::string& index, const Manifest& manifest) {
+  ReplaceFile(JoinPath(index, kManifestFile), ManifestText(manifest));
+}
+
+std::string ManifestText(const Manifest& manifest) {
   json::object fields;
   for (const auto& [name, kind] : manifest.schema) fields[name] = KindName(kind);
   json::array shards;
@@ -87,7 +94,7 @@ void WriteManifest(const std::string& index, const Manifest& manifest) {
                           {"analyzer", manifest.analyzer},
                           {"fields", std::move(fields)},
                           {"shards", std::move(shards)}};
-  ReplaceFile(JoinPath(index, kManifestFile), json::serialize(root) + "\n");
+  return json::serialize(root) + "\n";
 }
 
 std::string ShardName(size_t number) { return fmt::format("shard-{}", number); }

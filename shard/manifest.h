@@ -39,6 +39,10 @@ struct Manifest {
   bool operator==(const Manifest&) const = default;
 };
 
+// `source` names the text in errors.
+Manifest ParseManifest(std::string_view text, const std::string& source);
+std::string ManifestText(const Manifest& manifest);
+
 bool HasManifest(const std::string& index);
 Manifest ReadManifest(const std::string& index);
 // Replaces the manifest with one rename, durably.

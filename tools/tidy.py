@@ -27,7 +27,7 @@ def folder_of(source: Path) -> str:
 def preprocessor_flags(sources: list[Path]) -> list[str]:
     """The include paths and definitions with which the build compiles any of `sources`."""
     wanted = {ROOT / source for source in sources}
-    flags = [f"-I{ROOT}"]
+    flags = [f"-I{ROOT}", f"-I{ROOT}/include"]
     for entry in json.loads((BUILD / "compile_commands.json").read_text()):
         if Path(entry["file"]).resolve() in wanted:
             words = shlex.split(entry["command"].replace("-isystem ", "-isystem"))

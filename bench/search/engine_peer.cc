@@ -15,18 +15,10 @@
 #include "base/strings.h"
 #include "searcher/accel/builder.h"
 #include "searcher/engine/engine.h"
-#include "shard/index_reader.h"
+#include "searcher/open_shard.h"
 
 namespace nuthatch::searcher {
 namespace {
-
-std::vector<const shard::SegmentReader*> SegmentsIn(const shard::IndexReader& index) {
-  std::vector<const shard::SegmentReader*> segments;
-  for (const auto& part : index.shards()) {
-    for (const auto& segment : part->segments()) segments.push_back(segment.get());
-  }
-  return segments;
-}
 
 // Reads the four forms that the corpus builder writes: `a`, `+a +b`, `a b` and `"a b"`.
 Plan PlanOf(std::string line) {
@@ -80,8 +72,8 @@ int RunPeer(const std::vector<std::string>& args) {
     return 0;
   }
   if (args.size() == 3 && args[0] == "search") {
-    const shard::IndexReader index(args[1]);
-    AnswerPasses(Engine(SegmentsIn(index)), args[2]);
+    const ShardSet shards = ShardSet::Open(args[1]);
+    AnswerPasses(Engine(shards.Segments()), args[2]);
     return 0;
   }
   fmt::print(stderr, "Usage: engine_peer (accelerate INDEX | search INDEX QUERIES)\n");

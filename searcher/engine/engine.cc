@@ -1,7 +1,6 @@
 #include "searcher/engine/engine.h"
 
 #include <algorithm>
-#include <deque>
 
 #include "searcher/engine/compiler.h"
 #include "searcher/engine/explainer.h"
@@ -12,14 +11,14 @@
 namespace nuthatch::searcher {
 namespace {
 
-using SearchedSegments = std::deque<SearchedSegment>;
+using SearchedSegments = std::vector<const SearchedSegment*>;
 
 void RankSegments(const SearchedSegments& segments, const Plan& plan, const SearchRequest& request,
                   DeadlineWatch& deadline, TopDocs& top) {
   MergedHits merged(request);
   for (size_t number = 0; number < segments.size(); ++number) {
-    const shard::SegmentReader& reader = segments[number].reader();
-    Compiler compiler(segments[number], deadline);
+    const shard::SegmentReader& reader = segments[number]->reader();
+    Compiler compiler(*segments[number], deadline);
     const MatcherPtr matcher = compiler.Compile(plan, 1);
     if (!matcher) continue;
     SegmentHits hits(reader, request, merged.floor());
@@ -48,7 +47,8 @@ int64_t CountSegments(const SearchedSegments& segments, const Plan& plan, int64_
     };
   }
   int64_t count = 0;
-  for (const SearchedSegment& segment : segments) {
+  for (const SearchedSegment* each : segments) {
+    const SearchedSegment& segment = *each;
     if (count > limit) break;
     if (const std::optional<int64_t> known = facets.empty() ? KnownCount(segment, plan) : std::nullopt) {
       count += *known;
@@ -66,17 +66,6 @@ int64_t CountSegments(const SearchedSegments& segments, const Plan& plan, int64_
 
 }  // namespace
 
-struct Engine::Segments {
-  SearchedSegments list;
-};
-
-Engine::Engine(const std::vector<const shard::SegmentReader*>& segments)
-    : segments_(std::make_unique<Segments>()) {
-  for (const shard::SegmentReader* segment : segments) segments_->list.emplace_back(*segment);
-}
-
-Engine::~Engine() = default;
-
 Statistics Engine::Gather(const Plan& plan, StatisticsScope scope) const {
   Statistics statistics;
   ForEachScoredLeaf(plan, [&](const auto& leaf) {
@@ -85,7 +74,8 @@ Statistics Engine::Gather(const Plan& plan, StatisticsScope scope) const {
       for (const std::string& form : forms) statistics.doc_freqs.try_emplace({leaf.field, form});
     });
   });
-  for (const SearchedSegment& segment : segments_->list) {
+  for (const SearchedSegment* each : segments_) {
+    const SearchedSegment& segment = *each;
     auto term = statistics.doc_freqs.begin();
     for (auto& [name, sum] : statistics.fields) {
       const shard::FieldTerms* field = segment.reader().terms().Field(name);
@@ -103,7 +93,7 @@ Statistics Engine::Gather(const Plan& plan, StatisticsScope scope) const {
 TopDocs Engine::Search(const Plan& plan, const SearchRequest& request) const {
   DeadlineWatch deadline(request.deadline);
   TopDocs top;
-  if (request.count > 0) RankSegments(segments_->list, plan, request, deadline, top);
+  if (request.count > 0) RankSegments(segments_, plan, request, deadline, top);
   if (top.total_is_exact && request.facet_fields.empty()) return top;
 
   // How many matches the ranking met depends on the layout, so a total that is not exact is a round one.
@@ -116,7 +106,7 @@ TopDocs Engine::Search(const Plan& plan, const SearchRequest& request) const {
   }
   std::vector<FacetCounter> facets(request.facet_fields.begin(), request.facet_fields.end());
   const int64_t count =
-      top.total > limit ? top.total : CountSegments(segments_->list, plan, limit, deadline, facets);
+      top.total > limit ? top.total : CountSegments(segments_, plan, limit, deadline, facets);
   top.total = std::min(count, limit);
   top.total_is_exact = count <= limit;
   for (const FacetCounter& facet : facets) top.facets.push_back(facet.Finish());
@@ -124,7 +114,7 @@ TopDocs Engine::Search(const Plan& plan, const SearchRequest& request) const {
 }
 
 std::optional<Explanation> Engine::Explain(const Plan& plan, DocAddress address) const {
-  return ExplainMatch(plan, segments_->list.at(address.segment), address.doc);
+  return ExplainMatch(plan, *segments_.at(address.segment), address.doc);
 }
 
 }  // namespace nuthatch::searcher

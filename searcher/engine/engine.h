@@ -2,25 +2,18 @@
 
 #include <chrono>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "nuthatch/search.h"
+#include "searcher/engine/hit_order.h"
 #include "searcher/engine/plan.h"
 #include "searcher/engine/statistics.h"
 
-namespace nuthatch::shard {
-class SegmentReader;
-}
-
 namespace nuthatch::searcher {
 
-// Orders by a numeric doc value, not by score. Documents without a value come last.
-struct SortOrder {
-  std::string field;
-  bool descending = true;
-};
+class SearchedSegment;
 
 // Keeps the best `limit` hits for each value of a sorted doc values field, and all hits without a value.
 struct KeyLimit {
@@ -51,11 +44,7 @@ struct DocAddress {
 struct ScoredDoc {
   DocAddress address;
   float score = 0;
-};
-
-struct FacetCount {
-  std::string value;
-  int64_t count = 0;
+  Merit merit;
 };
 
 struct TopDocs {
@@ -65,18 +54,11 @@ struct TopDocs {
   std::vector<std::vector<FacetCount>> facets;  // For each facet field all values: by count, then value.
 };
 
-struct Explanation {
-  float score = 0;
-  std::string description;
-  std::vector<Explanation> details;
-};
-
 // Runs plans over a fixed list of segments, of one shard or of many. Thread-safe.
 class Engine {
  public:
   // The segments must outlive the engine. Those with accelerators among their side files search faster.
-  explicit Engine(const std::vector<const shard::SegmentReader*>& segments);
-  ~Engine();
+  explicit Engine(std::vector<const SearchedSegment*> segments) : segments_(std::move(segments)) {}
 
   // The counts that Weigh needs for `plan`, over these segments.
   Statistics Gather(const Plan& plan, StatisticsScope scope) const;
@@ -88,8 +70,7 @@ class Engine {
   std::optional<Explanation> Explain(const Plan& plan, DocAddress address) const;
 
  private:
-  struct Segments;
-  std::unique_ptr<Segments> segments_;
+  std::vector<const SearchedSegment*> segments_;
 };
 
 }  // namespace nuthatch::searcher

@@ -25,10 +25,12 @@ void FacetCounter::FinishSegment() {
   }
 }
 
-std::vector<FacetCount> FacetCounter::Finish() const {
+std::vector<FacetCount> FacetCounter::Finish() const { return CommonestFirst(counts_); }
+
+std::vector<FacetCount> CommonestFirst(const std::map<std::string, int64_t>& counts) {
   std::vector<FacetCount> facets;
-  facets.reserve(counts_.size());
-  for (const auto& [value, count] : counts_) facets.push_back({value, count});
+  facets.reserve(counts.size());
+  for (const auto& [value, count] : counts) facets.push_back({value, count});
   std::stable_sort(facets.begin(), facets.end(),
                    [](const FacetCount& a, const FacetCount& b) { return a.count > b.count; });
   return facets;

@@ -29,4 +29,7 @@ class FacetCounter {
   std::map<std::string, int64_t> counts_;
 };
 
+// By count, then by value.
+std::vector<FacetCount> CommonestFirst(const std::map<std::string, int64_t>& counts);
+
 }  // namespace nuthatch::searcher

@@ -13,32 +13,14 @@ constexpr size_t kMinHitsBetweenKeyTrims = 64;
 
 size_t HitsWanted(const SearchRequest& request) { return size_t{0} + request.offset + request.count; }
 
+}  // namespace
+
 std::optional<std::string> KeywordOf(const shard::SegmentReader& segment, const std::string& field,
                                      uint32_t doc) {
   const shard::KeywordColumn* column = segment.Keywords(field);
   const std::optional<int64_t> ordinal = column == nullptr ? std::nullopt : column->ordinals.Get(doc);
   return ordinal ? std::optional(column->dictionary.At(*ordinal)) : std::nullopt;
 }
-
-// The lesser value wins a tie, and any value wins over none.
-template <typename Value>
-bool WinsTie(const std::optional<Value>& a, const std::optional<Value>& b) {
-  return a && (!b || *a < *b);
-}
-
-// Keeps the first `limit` hits of each key, and all that have none.
-template <typename Hit, typename KeyOf>
-void LimitEachKey(std::vector<Hit>& hits, int32_t limit, KeyOf key_of) {
-  std::map<decltype(key_of(hits[0])), int32_t> counts;
-  size_t kept = 0;
-  for (const Hit& hit : hits) {
-    const auto key = key_of(hit);
-    if (!key || ++counts[key] <= limit) hits[kept++] = hit;
-  }
-  hits.resize(kept);
-}
-
-}  // namespace
 
 SegmentHits::SegmentHits(const shard::SegmentReader& segment, const SearchRequest& request, float floor)
     : request_(request), wanted_(HitsWanted(request)), trim_size_(wanted_), floor_(floor) {
@@ -142,7 +124,8 @@ std::vector<ScoredDoc> MergedHits::Page() const {
   std::vector<ScoredDoc> page;
   page.reserve(hits_.size());
   for (size_t i = request_.offset; i < hits_.size(); ++i) {
-    page.push_back({{hits_[i].number, static_cast<int32_t>(hits_[i].hit.doc)}, hits_[i].hit.score});
+    page.push_back(
+        {{hits_[i].number, static_cast<int32_t>(hits_[i].hit.doc)}, hits_[i].hit.score, hits_[i].hit.merit});
   }
   return page;
 }

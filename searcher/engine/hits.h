@@ -10,13 +10,9 @@
 
 namespace nuthatch::searcher {
 
-// What orders hits before any tie is broken. Greater is better.
-struct Merit {
-  float score = 0;               // 0 when sorting by value.
-  std::optional<int64_t> value;  // Inverted when ascending.
-
-  auto operator<=>(const Merit&) const = default;
-};
+// A document's first value of a keyword field.
+std::optional<std::string> KeywordOf(const shard::SegmentReader& segment, const std::string& field,
+                                     uint32_t doc);
 
 struct SegmentHit {
   Merit merit;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "searcher/engine/engine.h"
-#include "searcher/request.h"
 #include "shard/fields.h"
 
 namespace nuthatch::searcher {

@@ -108,4 +108,10 @@ std::optional<Plan> PlanFilter(const Query& query, const shard::Schema& schema, 
   return Plan{expander.Matching(FieldWithTerms(field), wildcard->pattern)};
 }
 
+Plan PlanCheckedFilter(const Query& query, const shard::Schema& schema, Expander& expander) {
+  std::optional<Plan> plan = PlanFilter(query, schema, expander);
+  if (!plan) throw QueryError("the value after " + query.field + ": is not one that the field can have");
+  return std::move(*plan);
+}
+
 }  // namespace nuthatch::searcher

@@ -28,4 +28,7 @@ bool IsFilterField(std::string_view field, const shard::Schema& schema);
 // Each match scores 1. Empty if the field can have no such value. Precondition: `query` is not a group.
 std::optional<Plan> PlanFilter(const Query& query, const shard::Schema& schema, Expander& expander);
 
+// The same, but throws QueryError for such a value.
+Plan PlanCheckedFilter(const Query& query, const shard::Schema& schema, Expander& expander);
+
 }  // namespace nuthatch::searcher

@@ -17,4 +17,8 @@ Plan PlanRawQuery(const Query& query, const shard::Schema& schema, Expander& exp
 Plan PlanRankedQuery(const Query& query, bool any_word, const shard::Schema& schema, const Settings& settings,
                      Expander& expander);
 
+// Matches as a ranked query does. A value that its field cannot have is a QueryError.
+Plan PlanFilterQuery(const Query& query, const shard::Schema& schema, const Settings& settings,
+                     Expander& expander);
+
 }  // namespace nuthatch::searcher

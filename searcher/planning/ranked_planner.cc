@@ -51,6 +51,11 @@ class RankedPlanner {
     return {std::move(boolean)};
   }
 
+  Plan RunAsFilter(const Query& query) {
+    checks_values_ = true;
+    return PlanClause(query).value_or(Plan{});
+  }
+
  private:
   BooleanPlan PlanGroup(const GroupQuery& group) {
     GroupUnderWay under_way;
@@ -115,6 +120,7 @@ class RankedPlanner {
     if (std::holds_alternative<GroupQuery>(clause.node) || !IsFilterField(clause.field, schema_)) {
       return std::visit([&](const auto& node) { return PlanNode(clause, node); }, clause.node);
     }
+    if (checks_values_) return PlanCheckedFilter(clause, schema_, expander_);
     return PlanFilter(clause, schema_, expander_).value_or(Plan{});
   }
 
@@ -192,6 +198,7 @@ class RankedPlanner {
   TextPlans text_plans_;
   QueryText wanted_text_;  // All that is looked for in the default fields, in order.
   size_t word_count_ = 0;
+  bool checks_values_ = false;
   bool excluding_ = false;
   bool only_plain_words_ = true;
 };
@@ -201,6 +208,11 @@ class RankedPlanner {
 Plan PlanRankedQuery(const Query& query, bool any_word, const shard::Schema& schema, const Settings& settings,
                      Expander& expander) {
   return RankedPlanner(any_word, schema, settings, expander).Run(query);
+}
+
+Plan PlanFilterQuery(const Query& query, const shard::Schema& schema, const Settings& settings,
+                     Expander& expander) {
+  return RankedPlanner(true, schema, settings, expander).RunAsFilter(query);
 }
 
 }  // namespace nuthatch::searcher

@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include "searcher/planning/filters.h"
 #include "searcher/planning/planners.h"
 
@@ -25,9 +23,7 @@ class RawPlanner {
     const std::string field = query.field.empty() ? std::string(shard::kContentField) : query.field;
     std::optional<Plan> plan;
     if (!std::holds_alternative<GroupQuery>(query.node) && HasNoTerms(field)) {
-      plan = PlanFilter(query, schema_, expander_);
-      if (!plan)
-        throw QueryError(fmt::format("the value after {}: is not one that the field can have", field));
+      plan = PlanCheckedFilter(query, schema_, expander_);
     } else {
       plan = std::visit([&](const auto& node) { return PlanNode(field, node); }, query.node);
     }

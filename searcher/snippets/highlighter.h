@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "searcher/request.h"
+#include "nuthatch/search.h"
 #include "searcher/snippets/sought_text.h"
 
 namespace nuthatch::searcher {

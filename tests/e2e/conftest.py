@@ -5,6 +5,7 @@ from contextlib import ExitStack
 import pytest
 
 from rig import java, paths
+from rig.cluster import Cluster
 from rig.nginx import Nginx
 from rig.nutch import Nutch
 from rig.scripted_server import ScriptedServer
@@ -43,6 +44,12 @@ def nginx(tmp_path_factory, cleanup):
 def serve(cleanup):
     """`serve({"/": "<p>Hello"}, address="127.0.0.2")` starts a ScriptedServer until the test ends."""
     return lambda *args, **options: cleanup.enter_context(ScriptedServer(*args, **options))
+
+
+@pytest.fixture
+def cluster(tmp_path, cleanup):
+    """Starts nodes and brokers in the test's folder: `.add_node()`, `.deploy("index")`, `.serve()`."""
+    return cleanup.enter_context(Cluster(tmp_path))
 
 
 @pytest.fixture(scope="session")

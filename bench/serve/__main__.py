@@ -1,0 +1,157 @@
+"""Queries a second over HTTP beside OpenSearch, the cost of fanning out, and what a small change deploys."""
+
+import argparse
+import json
+import re
+import statistics
+import subprocess
+import time
+from collections.abc import Sequence
+from itertools import islice
+from pathlib import Path
+from urllib.parse import urlencode
+
+from bench.report import WORK, add_corpus_option, fresh_folder, megabytes, note, print_table, run_benchmark
+from bench.serve.opensearch import OpenSearch, query_body
+from rig.cluster import Cluster
+from rig.nutch import Nutch
+
+# Each line of the file is a path, and perhaps a tab and a body.
+WRK_SCRIPT = """
+local requests, at = {}, 0
+function init(args)
+  for line in io.lines(args[1]) do
+    local path, body = line:match("([^\\t]*)\\t?(.*)")
+    requests[#requests + 1] = body == "" and wrk.format("GET", path)
+      or wrk.format("POST", path, {["Content-Type"] = "application/json"}, body)
+  end
+end
+function request() at = at % #requests + 1; return requests[at] end
+function done(all, latency)
+  local failed = all.errors.status + all.errors.timeout + all.errors.read + all.errors.connect
+  print(all.requests / all.duration * 1e6, latency:percentile(50) / 1e3, latency:percentile(99) / 1e3, failed)
+end
+"""
+MODES = {"no snippets": False, "snippets": True}
+
+
+def load(address: str, requests: Sequence[str], seconds: int, connections: int = 8) -> list[float]:
+    """Queries a second, and the median and 99th percentile in milliseconds."""
+    (WORK / "serve/requests.txt").write_text("\n".join(requests))
+    (WORK / "serve/load.lua").write_text(WRK_SCRIPT)
+    command = [
+        "wrk",
+        "-t1",
+        f"-c{connections}",
+        f"-d{seconds}",
+        "--timeout=60",
+        "-sload.lua",
+        f"http://{address}",
+        "requests.txt",
+    ]
+    *figures, failed = map(
+        float, subprocess.check_output(command, cwd=WORK / "serve", text=True).split()[-4:]
+    )
+    assert failed == 0, f"{failed} requests to {address} failed"
+    return figures
+
+
+def our_requests(queries: list[str], snippets: bool) -> list[str]:
+    return [
+        "/api/search?" + urlencode({"q": query, "snippets": snippets, "suggest": False}) for query in queries
+    ]
+
+
+def private_bytes(pid: int) -> int:
+    """Anonymous memory: mapped index files are the kernel's cache."""
+    return int(re.findall(r"RssAnon:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) * 1024
+
+
+def compare(folder: Path, records: Path, queries: list[str], args: argparse.Namespace) -> None:
+    figures = {}
+    with Cluster(folder) as cluster:
+        start = time.perf_counter()
+        ours = cluster.serve("one")
+        ours.search(queries[0])
+        footprints = {"Nuthatch": [time.perf_counter() - start]}
+        for mode, snippets in MODES.items():
+            figures[mode, "Nuthatch"] = load(ours.address, our_requests(queries, snippets), args.seconds)
+        footprints["Nuthatch"].append(private_bytes(ours.process.pid))
+    if not args.only_ours:
+        peer = OpenSearch(fresh_folder(folder / "opensearch"))
+        with peer.running("/"):
+            note("OpenSearch indexes")
+            peer.index(records)
+        with peer.running("/pages/_search?q=the&size=0") as ready:
+            for mode, snippets in MODES.items():
+                note(f"OpenSearch: {mode}")
+                requests = [f"/pages/_search\t{query_body(query, snippets)}" for query in queries]
+                load(peer.address, requests, args.warm_up)
+                figures[mode, "OpenSearch"] = load(peer.address, requests, args.seconds)
+            footprints["OpenSearch"] = [ready, private_bytes(peer.pid)]
+    rows = [
+        [f"{name}, {mode}", f"{rate:,.0f}", f"{p50:.2f}", f"{p99:.2f}"]
+        for (mode, name), (rate, p50, p99) in sorted(figures.items())
+    ]
+    print_table(
+        f"{args.pages:,} pages, 8 connections", ["service", "queries a second", "median, ms", "p99, ms"], rows
+    )
+    rows = [[name, f"{ready:.2f} s", megabytes(memory)] for name, (ready, memory) in footprints.items()]
+    print_table("Footprint", ["service", "start to first answer", "private memory"], rows)
+
+
+def report_fan_out(cluster: Cluster, queries: list[str]) -> None:
+    cluster.deploy("eight", "-replicas", 1)
+    servers = {"one process": cluster.serve("eight"), "3 nodes, 1 replica": cluster.serve()}
+    rows = []
+    for mode, snippets in MODES.items():
+        requests = our_requests(queries, snippets)
+        runs = [[load(server.address, requests, 2, 1)[1] for server in servers.values()] for _ in range(3)]
+        alone, spread = map(statistics.median, zip(*runs, strict=True))
+        rows.append([mode, f"{alone:.2f}", f"{spread:.2f}", f"{spread - alone:.2f}"])
+    print_table("8 shards, one connection: the median in ms", ["query", *servers, "added"], rows)
+
+
+def report_small_change(cluster: Cluster, records: Path) -> None:
+    """Every hundredth page gets a new sentence."""
+    with records.open() as lines, (cluster.folder / "changed.jsonl").open("w") as out:
+        for record in map(json.loads, islice(lines, 0, None, 100)):
+            print(json.dumps(record | {"content": record["content"] + " This is new."}), file=out)
+    size = sum(file.stat().st_size for file in (cluster.folder / "eight").rglob("shard-*/*"))
+    rows = []
+    for label, flags in ("1% of pages changed", []), ("then merged whole", ["-optimize"]):
+        Nutch(cluster.folder)("index", "-jsonl", "changed.jsonl", "-out", "eight", *flags)
+        copied, took = re.findall(
+            r"Copied ([\d,]+) bytes and switched in (.*)", cluster.deploy("eight").stdout
+        )[0]
+        rows.append([label, f"{int(copied.replace(',', '')) / size:.1%}", took])
+    print_table(f"Deploying an index of {megabytes(size)}, one replica", ["change", "copied", "time"], rows)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("bench/run serve", description=__doc__)
+    add_corpus_option(parser)
+    parser.add_argument("--pages", type=int, default=25000)
+    parser.add_argument("--queries", choices=["held-out", "tuning"], default="held-out")
+    parser.add_argument("--seconds", type=int, default=10)
+    parser.add_argument("--warm-up", type=int, default=60, help="seconds of each load for OpenSearch's JIT")
+    parser.add_argument("--only-ours", action="store_true")
+    args = parser.parse_args()
+
+    folder = fresh_folder(WORK / "serve")
+    records = folder / "pages.jsonl"
+    with (args.corpus / "text.jsonl").open() as lines, records.open("w") as out:
+        out.writelines(islice(lines, 0, 2 * args.pages, 2))
+    queries = re.sub(r'["+]', "", (args.corpus / f"queries-{args.queries}.txt").read_text()).splitlines()
+    for name, shards in ("one", 1), ("eight", 8):
+        Nutch(folder)("index", "-jsonl", records, "-out", name, "-shards", shards)
+    compare(folder, records, queries, args)
+    with Cluster(folder) as cluster:
+        for _ in range(3):
+            cluster.add_node()
+        report_fan_out(cluster, queries)
+        report_small_change(cluster, records)
+
+
+if __name__ == "__main__":
+    run_benchmark(main)

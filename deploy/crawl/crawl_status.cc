@@ -1,0 +1,127 @@
+#include "deploy/crawl/crawl_status.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+
+#include "base/clock.h"
+#include "base/directory.h"
+#include "base/quoting.h"
+#include "base/strings.h"
+#include "segment/layout.h"
+#include "segment/records/describe.h"
+#include "segment/table.h"
+
+namespace nuthatch::deploy {
+namespace {
+
+constexpr size_t kRowsShown = 25;
+constexpr size_t kMostNamesCounted = 100'000;
+
+struct UrlCounts {
+  int64_t all = 0;
+  int64_t fetched = 0;
+  int64_t failed = 0;
+  std::string example;
+};
+
+using CountsByName = std::map<std::string, UrlCounts, std::less<>>;
+
+void CountUrl(CountsByName& counts, std::string_view name, std::string_view url, bool is_fetched,
+              bool has_failed) {
+  auto found = counts.find(name);
+  if (found == counts.end()) {
+    found = counts
+                .try_emplace(std::string(counts.size() < kMostNamesCounted ? name : "others"),
+                             UrlCounts{.example = std::string(url)})
+                .first;
+  }
+  ++found->second.all;
+  found->second.fetched += is_fetched ? 1 : 0;
+  found->second.failed += has_failed ? 1 : 0;
+}
+
+std::string LargestAsJson(const CountsByName& counts) {
+  std::vector<std::pair<std::string, UrlCounts>> rows(counts.begin(), counts.end());
+  std::stable_sort(rows.begin(), rows.end(),
+                   [](const auto& a, const auto& b) { return a.second.all > b.second.all; });
+  rows.resize(std::min(rows.size(), kRowsShown));
+  return JsonArray(rows, [](const auto& row) {
+    const auto& [all, fetched, failed, example] = row.second;
+    return fmt::format(R"({{"name":{},"urls":{},"fetched":{},"failed":{},"example":{}}})",
+                       JsonString(row.first), all, fetched, failed, JsonString(example));
+  });
+}
+
+std::string ReasonOf(const CrawlDatum& datum) {
+  const auto* code = datum.metadata.Find<std::string>(kProtocolCodeKey);
+  if (code != nullptr && *code >= "400") return "HTTP " + *code;
+  const auto* status = datum.metadata.Find<ProtocolStatus>(kProtocolStatusKey);
+  if (status == nullptr) return "unknown";
+  if (status->code == ProtocolStatus::Code::kRobotsDenied) return "forbidden by robots.txt";
+  const std::string words = DescribeValue(*status);
+  const bool has_message = !status->args.empty() && status->args[0].find("://") == std::string::npos;
+  return has_message ? status->args[0].substr(0, 100) : words.substr(0, words.find('('));
+}
+
+std::string ScanCrawlDb(const std::string& table) {
+  CountsByName statuses;
+  CountsByName hosts;
+  CountsByName failures;
+  for (const std::string& file : PartFiles(table)) {
+    for (PartReader part(file, CrawlDatum::kJavaClass); part.Next();) {
+      const CrawlDatum datum = CrawlDatum::Peek(part.Value());
+      const std::string_view url = part.Key();
+      const bool has_failed = datum.status == CrawlStatus::kDbGone || datum.retries > 0;
+      const bool is_fetched = !has_failed && datum.status != CrawlStatus::kDbUnfetched;
+      const size_t host = std::min(url.find("//"), url.size() - std::min<size_t>(url.size(), 2)) + 2;
+      CountUrl(statuses, StatusName(datum.status), url, is_fetched, has_failed);
+      CountUrl(hosts, url.substr(std::min(host, url.size()), url.find('/', host) - host), url, is_fetched,
+               has_failed);
+      if (has_failed) CountUrl(failures, ReasonOf(part.Read<CrawlDatum>()), url, false, true);
+    }
+  }
+  return fmt::format(R"("statuses":{},"hosts":{},"failures":{})", LargestAsJson(statuses),
+                     LargestAsJson(hosts), LargestAsJson(failures));
+}
+
+std::string RoundAsJson(const std::string& segment) {
+  std::error_code error;
+  const uint64_t journal = std::filesystem::file_size(JoinPath(segment, ".fetch-journal"), error);
+  const bool is_fetched = IsFetched(segment);
+  const std::string content = JoinPath(segment, kContent);
+  return fmt::format(R"({{"name":{},"state":"{}","bytes":{}}})", JsonString(BaseName(segment)),
+                     is_fetched ? "fetched"
+                     : error    ? "waiting"
+                                : "under way",
+                     is_fetched && Exists(content) ? TableBytes(content)
+                     : error                       ? 0
+                                                   : journal);
+}
+
+}  // namespace
+
+std::string CrawlStatusReader::Json() {
+  const std::lock_guard lock(mutex_);
+  const std::string table = JoinPath(JoinPath(crawl_, "crawldb"), kCurrent);
+  std::error_code error;
+  const int64_t version = std::filesystem::last_write_time(table, error).time_since_epoch().count();
+  if (!error && version != scanned_version_ && SteadyMicros() >= next_scan_at_) {
+    const Stopwatch stopwatch;
+    counts_ = ScanCrawlDb(table);
+    scanned_version_ = version;
+    next_scan_at_ = SteadyMicros() + 20 * stopwatch.Micros();
+  }
+  const std::string directory = JoinPath(crawl_, "segments");
+  std::vector<std::string> segments =
+      Exists(directory) ? ListSegments(directory) : std::vector<std::string>();
+  const size_t rounds = segments.size();
+  std::reverse(segments.begin(), segments.end());
+  segments.resize(std::min<size_t>(rounds, 5));
+  return fmt::format(R"({{{},"round_count":{},"rounds":{}}})", counts_, rounds,
+                     JsonArray(segments, RoundAsJson));
+}
+
+}  // namespace nuthatch::deploy

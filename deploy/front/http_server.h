@@ -1,0 +1,30 @@
+#pragma once
+
+#include <kj/async-io.h>
+
+#include <functional>
+#include <memory>
+
+#include "deploy/front/http.h"
+
+namespace nuthatch::deploy {
+
+// HTTP/1.1 on KJ, with limits on a request's size and time. Belongs to one event loop.
+class HttpServer {
+ public:
+  using Handler = std::function<kj::Promise<HttpResponse>(HttpRequest)>;
+
+  HttpServer(kj::Timer& timer, Handler handler);
+  ~HttpServer();
+
+  // Serves one connection by HTTP, unless its first byte is not a letter: then `other` gets it, from the
+  // start.
+  kj::Promise<void> Serve(kj::AsyncIoStream& stream,
+                          std::function<kj::Promise<void>(kj::AsyncIoStream&)> other);
+
+ private:
+  class Service;
+  std::unique_ptr<Service> service_;
+};
+
+}  // namespace nuthatch::deploy

@@ -1,0 +1,71 @@
+#include <fmt/core.h>
+
+#include "base/clock.h"
+#include "base/quoting.h"
+#include "base/strings.h"
+#include "deploy/crawl/crawl_pages.h"
+#include "deploy/front/markup.h"
+#include "deploy/front/site.h"
+
+namespace nuthatch::deploy {
+namespace {
+
+constexpr size_t kMostInlinksShown = 1000;
+
+// A crawl also holds pages that are gone, hidden or not yet deployed, and those are not for the public.
+std::string TakeSearchableUrl(const Site& site, HttpRequest& request) {
+  std::string url = request.parameters.Text("url").value_or("");
+  if (site.options.crawl.empty()) throw HttpError(404, "this service has no crawl to look in");
+  const Request look_up{.clauses = {{"id", url}}, .raw = true, .count = 1};
+  if (url.empty() || site.unlogged.Search(look_up).hits.empty())
+    throw HttpError(404, "that page is not in the index");
+  return url;
+}
+
+CachedPage RequireCachedPage(const Site& site, const std::string& url) {
+  std::optional<CachedPage> page = FindCachedPage(site.options.crawl, url);
+  if (!page) throw HttpError(404, "there is no copy of that page, or it asks that none be shown");
+  return std::move(*page);
+}
+
+}  // namespace
+
+HttpResponse ShowCachedPage(const Site& site, HttpRequest& request) {
+  const std::string url = TakeSearchableUrl(site, request);
+  const int64_t fetched = RequireCachedPage(site, url).fetched;
+  return FramedPage(
+      site, "",
+      fmt::format(
+          R"(<p class="nh-summary">A copy of {}{}, without its scripts, styles and images.</p>)"
+          R"(<iframe class="nh-cached" title="The cached page" sandbox src="{}/cached/body?{}"></iframe>)",
+          WebLink(url, MarkupText(url)),
+          fetched > 0 ? FormatUtcTime(fetched, " from %Y-%m-%d %H:%M UTC") : "", site.options.prefix,
+          MarkupText(QueryString({{"url", url}}))));
+}
+
+HttpResponse ShowCachedBody(const Site& site, HttpRequest& request) {
+  CachedPage page = RequireCachedPage(site, TakeSearchableUrl(site, request));
+  HttpResponse response(fmt::format("text/{}; charset={}", page.is_html ? "html" : "plain", page.charset),
+                        std::move(page.body));
+  // The sandbox gives it an origin of its own, and no scripts, forms or refreshes, even outside the frame.
+  response.security_policy = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:";
+  response.headers = {
+      {"Referrer-Policy", "no-referrer"}, {"X-Robots-Tag", "noindex"}, {"X-DNS-Prefetch-Control", "off"}};
+  return response;
+}
+
+HttpResponse ShowInlinks(const Site& site, HttpRequest& request) {
+  const std::string url = TakeSearchableUrl(site, request);
+  std::vector<Link> links = FindInlinks(site.options.crawl, url);
+  const std::string heading =
+      fmt::format(R"(<p class="nh-summary">{} link{} to {}</p>)", WithCommas(std::ssize(links)),
+                  links.size() == 1 ? "" : "s", WebLink(url, MarkupText(url)));
+  links.resize(std::min(links.size(), kMostInlinksShown));
+  std::string items;
+  for (const Link& link : links)
+    items += fmt::format("<li>{} <span>{}</span></li>", WebLink(link.url, MarkupText(link.url)),
+                         MarkupText(link.anchor));
+  return FramedPage(site, "", heading + R"(<ul class="nh-inlinks">)" + items + "</ul>");
+}
+
+}  // namespace nuthatch::deploy

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "deploy/placing/deployer.h"
+#include "deploy/placing/source.h"
+
+namespace nuthatch::deploy {
+
+struct DeployPlan {
+  Source source;
+  rpc::Deployment deployment;  // Its members are in the order of the nodes.
+  std::string description;     // Whole lines.
+};
+
+// What to deploy where. `on_disk` is the source of the request's index, if it has one.
+DeployPlan MakePlan(rpc::NodeLinks& links, const DeployRequest& request, std::optional<Source> on_disk,
+                    const std::vector<rpc::NodeReport>& nodes);
+
+}  // namespace nuthatch::deploy

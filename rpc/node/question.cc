@@ -1,0 +1,31 @@
+#include "rpc/node/question.h"
+
+#include "rpc/node/shard_shelf.h"
+#include "searcher/searcher.h"
+
+namespace nuthatch::rpc {
+
+Answer AnswerQuestion(const Question& question, const ShardNumbers& shards, const ShardShelf& shelf) {
+  Config config;
+  for (const auto& [name, value] : question.settings) config.Set(name, value, "the broker");
+  const searcher::Searcher searcher(shelf.Select(question.release, shards), config);
+  const Request& request = question.request;
+  switch (question.phase) {
+    case Phase::WHOLE:
+      return {.results = searcher.Search(request)};
+    case Phase::SURVEY:
+      return {.survey = searcher.Prepare(request).survey};
+    case Phase::RANK:
+      return {.ranking = searcher.RankPart(searcher.Prepare(request, &question.survey))};
+    case Phase::DESCRIBE:
+      return {.results = {
+                  .hits = searcher.Describe(searcher.Prepare(request, &question.survey), question.winners)}};
+    case Phase::RESPELL:
+      return {.texts = {searcher.Respell(searcher.Prepare(request))}};
+    case Phase::COMPLETE:
+      return {.texts = searcher.Complete(request.query, request.count)};
+  }
+  throw Error("the broker asks for something that needs a newer node");
+}
+
+}  // namespace nuthatch::rpc
