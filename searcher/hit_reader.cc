@@ -19,11 +19,12 @@ HitReader::HitReader(const Plan* weighed_plan, bool long_fields)
 Hit HitReader::Read(const shard::SegmentReader& segment, int32_t doc) {
   Hit hit;
   shard::StoredDocument document = segment.Document(doc);
+  const bool shows_long = long_fields_ && document.Find(shard::kNoArchiveField) == nullptr;
   for (const shard::StoredValue& value : document.values()) {
     const std::string& name = value.field->name;
     const bool is_long =
         name == shard::kContentField || name == shard::kAnchorField || name == "binaryContent";
-    if ((is_long && !long_fields_) || value.type == shard::StoredType::kBytes || name.starts_with('_'))
+    if ((is_long && !shows_long) || value.type == shard::StoredType::kBytes || name.starts_with('_'))
       continue;
     if ((bytes_read_ += value.size) > kMostAnswerBytes) {
       throw QueryError("the hits' fields come to over 256 MiB; ask for fewer");

@@ -26,12 +26,6 @@ Plan Signalled(Plan child, decltype(SignalPlan::signal) signal, float factor) {
   return {std::move(plan)};
 }
 
-bool OnlyExcludes(const Query& query) {
-  const std::vector<Query>& clauses = std::get<GroupQuery>(query.node).clauses;
-  return std::all_of(clauses.begin(), clauses.end(),
-                     [](const Query& clause) { return clause.occur == Occur::kMustNot; });
-}
-
 }  // namespace
 
 Searcher::Searcher(ShardSet shards, const Config& config)
@@ -103,7 +97,10 @@ Plan Searcher::PlanOf(const Request& request, Expander& expander) const {
   BooleanPlan filtered;
   filtered.must.push_back(std::move(plan));
   for (const std::string& filter : request.filters) {
-    filtered.filter.push_back(PlanFilterQuery(ParseFilter(filter, schema), schema, settings, expander));
+    // The strict parser judges it, but joins its clauses with OR.
+    const Query strict = ParseFilter(filter, schema);
+    filtered.filter.push_back(PlanFilterQuery(request.any_word ? strict : ParseText(filter), request.any_word,
+                                              schema, settings, expander));
   }
   return {std::move(filtered)};
 }

@@ -47,6 +47,9 @@ inline constexpr std::string_view kTypeTermsField = "_type";
 // Stored bytes only: the content's text marks (shard/analysis/text_marks.h). Absent for a short content.
 inline constexpr std::string_view kMarksField = "_marks";
 
+// Stored only, before the content: the page asks that no copy of it be shown.
+inline constexpr std::string_view kNoArchiveField = "_noarchive";
+
 // The kind of one of the searchable fields above; empty for any other name.
 std::optional<FieldKind> StandardKind(std::string_view field);
 

@@ -66,6 +66,10 @@ class Cycle {
           Inject(paths_.crawldb, seeds, {.known = InjectOptions::Known::kMarkAsSeed}, config_, runner_);
     };
     if (options_.seeds) inject(*options_.seeds);
+    if (!options_.seeds && options_.urls.empty() && !config_.Entries("crawl.").empty()) {
+      const DirectoryLock lock(paths_.crawldb);
+      ReplaceFile(JoinPath(paths_.crawldb, kScopeFileName), Scope::Load(paths_.crawldb, config_).Serialize());
+    }
     if (!options_.urls.empty()) {
       const ScratchDirectory scratch(JoinPath(paths_.directory, ".seeds"));
       const std::string file = JoinPath(scratch.Path(), "arguments");

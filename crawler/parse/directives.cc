@@ -36,6 +36,7 @@ void RobotsDirectives::Add(std::string_view list, const std::vector<std::string>
     for (const std::string_view word : Split(directive, ' ')) {
       const bool none = word == "none" && Trim(directive) == word;
       noindex = noindex || none || word == "noindex";
+      noarchive = noarchive || word == "noarchive" || word == "nocache";
       nofollow = nofollow || none || word == "nofollow";
     }
   }

@@ -12,6 +12,7 @@ namespace nuthatch {
 struct RobotsDirectives {
   bool noindex = false;
   bool nofollow = false;
+  bool noarchive = false;
 
   // Takes in an X-Robots-Tag header, or a robots meta's content. Directives after "NAME:" count only if that
   // is one of `agents`.

@@ -87,6 +87,7 @@ ParsedDocument DocumentParser::Parse(const Content& content, const Scope& scope,
   metadata.Set("CharEncodingForConversion", charset.encoding->name);
   metadata.Set("OriginalCharEncoding", charset.encoding->name);
   for (const auto& [name, value] : page.meta_tags) metadata.Add(name, value);
+  if (directives.noarchive) metadata.Set(kCachingForbiddenKey, "content");
   if (directives.noindex) {
     metadata.Set("robots", "noindex");
   } else {

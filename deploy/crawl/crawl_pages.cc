@@ -1,7 +1,5 @@
 #include "deploy/crawl/crawl_pages.h"
 
-#include <algorithm>
-
 #include "base/directory.h"
 #include "base/strings.h"
 #include "segment/layout.h"
@@ -19,19 +17,10 @@ std::optional<Record> LastRecord(const std::string& table, const std::string& ur
   return records.empty() ? std::nullopt : std::optional(std::move(records.back()));
 }
 
+// The page may be newer than the index, which would otherwise have kept out one that says noindex.
 bool ForbidsACopy(const ParseData& data) {
-  std::string lists;
-  for (const std::string_view list : data.parse_metadata.GetAll("robots")) lists.append(list) += ',';
-  for (const std::string_view list : data.content_metadata.GetAll("X-Robots-Tag")) lists.append(list) += ',';
-  std::replace_if(
-      lists.begin(), lists.end(), [](char c) { return !IsAsciiAlpha(c); }, ',');
-  const std::string lower = ToLowerAscii(lists);
-  const std::vector<std::string_view> words = Split(lower, ',');
-  // Nutch notes a refusal under a key of its own.
-  return !data.parse_metadata.Get("caching.forbidden").empty() ||
-         std::any_of(words.begin(), words.end(), [](std::string_view word) {
-           return word == "noarchive" || word == "nocache" || word == "noindex" || word == "none";
-         });
+  return !data.parse_metadata.Get(kCachingForbiddenKey).empty() ||
+         data.parse_metadata.Get("robots").find("noindex") != std::string_view::npos;
 }
 
 }  // namespace

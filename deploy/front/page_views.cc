@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <set>
+
 #include "base/clock.h"
 #include "base/quoting.h"
 #include "base/strings.h"
@@ -20,6 +22,14 @@ std::string TakeSearchableUrl(const Site& site, HttpRequest& request) {
   if (url.empty() || site.unlogged.Search(look_up).hits.empty())
     throw HttpError(404, "that page is not in the index");
   return url;
+}
+
+void KeepThoseFromSearchablePages(const Site& site, std::vector<Link>& links) {
+  Request look_up{.raw = true, .count = kMostInlinksShown};
+  for (const Link& link : links) look_up.clauses.push_back({"id", link.url, Clause::Need::kShould});
+  std::set<std::string> searchable;
+  for (Hit& hit : site.unlogged.Search(look_up).hits) searchable.insert(std::move(hit.id));
+  std::erase_if(links, [&](const Link& link) { return !searchable.contains(link.url); });
 }
 
 CachedPage RequireCachedPage(const Site& site, const std::string& url) {
@@ -57,10 +67,12 @@ HttpResponse ShowCachedBody(const Site& site, HttpRequest& request) {
 HttpResponse ShowInlinks(const Site& site, HttpRequest& request) {
   const std::string url = TakeSearchableUrl(site, request);
   std::vector<Link> links = FindInlinks(site.options.crawl, url);
-  const std::string heading =
-      fmt::format(R"(<p class="nh-summary">{} link{} to {}</p>)", WithCommas(std::ssize(links)),
-                  links.size() == 1 ? "" : "s", WebLink(url, MarkupText(url)));
+  const bool is_cut = links.size() > kMostInlinksShown;
   links.resize(std::min(links.size(), kMostInlinksShown));
+  KeepThoseFromSearchablePages(site, links);
+  const std::string heading = fmt::format(R"(<p class="nh-summary">{} link{} to {}</p>)",
+                                          (is_cut ? "The first " : "") + WithCommas(std::ssize(links)),
+                                          links.size() == 1 ? "" : "s", WebLink(url, MarkupText(url)));
   std::string items;
   for (const Link& link : links)
     items += fmt::format("<li>{} <span>{}</span></li>", WebLink(link.url, MarkupText(link.url)),

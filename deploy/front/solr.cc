@@ -96,6 +96,20 @@ SolrShape TakeSolrShape(Parameters& given) {
   return shape;
 }
 
+// Solr's "*" for everything and "field:*" for any value, in Lucene's own syntax.
+std::string WithoutBareStars(std::string text) {
+  if (Trim(text) == "*") return "*:*";
+  bool is_quoted = false;
+  for (size_t at = 0; at < text.size(); ++at) {
+    is_quoted ^= text[at] == '"';
+    const bool ends_bare = text.compare(at, 2, ":*") == 0 &&
+                           (at + 2 == text.size() || text[at + 2] == ' ' || text[at + 2] == ')');
+    if (ends_bare && !is_quoted && at > 0 && text[at - 1] != '*') text.replace(at + 1, 1, "[* TO *]");
+    at += text[at] == '\\' ? 1 : 0;
+  }
+  return text;
+}
+
 Request TakeSolrRequest(Parameters& given, const SolrShape& shape, const shard::Schema& schema) {
   const int32_t facet_limit = given.Int("facet.limit", 100, -1, INT32_MAX);
   Request search{.query = given.Text("q").value_or(given.Text("q.alt").value_or("")),
@@ -112,6 +126,8 @@ Request TakeSolrRequest(Parameters& given, const SolrShape& shape, const shard::
                  .suggest = false,
                  .long_fields = shape.Shows("content") || shape.Shows("anchor")};
   if (!given.Bool("facet", false)) search.facets.clear();
+  search.query = WithoutBareStars(search.query);
+  for (std::string& filter : search.filters) filter = WithoutBareStars(filter);
   const auto has_local_parameters = [](std::string_view text) { return Trim(text).starts_with("{!"); };
   if (has_local_parameters(search.query) ||
       std::any_of(search.filters.begin(), search.filters.end(), has_local_parameters)) {
@@ -122,6 +138,9 @@ Request TakeSolrRequest(Parameters& given, const SolrShape& shape, const shard::
       !Trim(search.query).empty()) {
     searcher::ParseFilter(search.query, schema);
   }
+  const auto is_anything = [](std::string_view name) { return std::optional<std::string>(name); };
+  if (!Trim(search.query).empty() && OnlyExcludes(searcher::ParseLenientQuery(search.query, is_anything)))
+    search.query.insert(0, "*:* ");
   given.RequireNoMore();
   return search;
 }

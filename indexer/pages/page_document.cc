@@ -96,6 +96,8 @@ PageDocument DocumentOfPage(std::string_view id, std::string url, ParsedPage pag
   for (const std::string_view anchor : DistinctAnchors(page.inlinks)) {
     document.AddStandard(shard::kAnchorField, std::string(anchor));
   }
+  document.Add(shard::kNoArchiveField, Use::kStoredText,
+               std::string(page.data.parse_metadata.Get(kCachingForbiddenKey)));
   document.AddStandard(shard::kContentField, std::move(page.text));
   if (options.base64) {
     document.Add(kBinaryContentField, Use::kStoredText, ToBase64(page.body));

@@ -6,6 +6,7 @@
 
 #include "base/directory.h"
 #include "base/strings.h"
+#include "crawler/url/scope.h"
 #include "crawler/url/url_rules.h"
 #include "indexer/pages/page_history.h"
 #include "indexer/seal/segment_builder.h"
@@ -20,6 +21,7 @@ struct PageJobSettings {
   PageInputs inputs;
   PageOptions options;
   UrlRules rules;
+  Scope scope;
   bool has_crawldb;
   bool filter;
   bool normalize;
@@ -81,6 +83,10 @@ class PageReducer final : public Reducer {
     if (history.went > fetched || (history.db && MeansNoPage(history.db->status))) return "gone or moved";
     if (settings_.normalize && settings_.rules.Normalize(url)) return "with a malformed URL";
     if (settings_.filter && settings_.rules.Filter(url)) return "refused by the URL filters";
+    const auto refusal =
+        history.db ? settings_.scope.Check(url, history.db->metadata.Has(kSeedKey)) : std::nullopt;
+    if (refusal == Refusal::kExcluded || refusal == Refusal::kNotIncluded)
+      return "left out by -include or -exclude";
     // A document that the segments do not mention may be another crawl's.
     if (!history.page) return {};
     if (settings_.has_crawldb && !history.db) return "not in the crawldb";
@@ -127,6 +133,7 @@ Job MakePageJob(const std::string& catalog, const CrawlSource& source, size_t pa
   PageJobSettings settings{.inputs = PageInputs(catalog, source),
                            .options = PageOptions(config),
                            .rules = UrlRules(config),
+                           .scope = source.crawldb ? Scope::Load(*source.crawldb, config) : Scope(),
                            .has_crawldb = source.crawldb.has_value(),
                            .filter = source.filter,
                            .normalize = source.normalize,

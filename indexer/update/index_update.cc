@@ -29,11 +29,15 @@ bool CreateIfAbsent(const std::string& directory) {
 }
 
 std::vector<MergeRange> PlanShardMerges(const DraftShard& segments, MergeScope scope, size_t factor) {
+  // A few more segments cost searches less than rewriting them costs a run.
+  constexpr int64_t kMostBatchesLeftApart = 4;
+  const bool joins = scope == MergeScope::kTiersAndBatches &&
+                     std::count_if(segments.begin(), segments.end(), std::mem_fn(&DraftSegment::is_new)) >
+                         kMostBatchesLeftApart;
   std::vector<SegmentSize> sizes;
   for (const DraftSegment& segment : segments) {
     sizes.push_back({segment.reader->files().SizeInBytes(), segment.reader->max_doc(),
-                     segment.Count(DocState::kDead),
-                     scope == MergeScope::kTiersAndBatches && segment.is_new()});
+                     segment.Count(DocState::kDead), joins && segment.is_new()});
   }
   if (scope != MergeScope::kWholeShards) return PlanMerges(sizes, factor);
   if (sizes.empty() || (sizes.size() == 1 && sizes[0].dead == 0)) return {};

@@ -52,7 +52,9 @@ class AcceleratorWriter {
   void WriteTables(uint64_t end) {
     Postings postings;
     for (const auto& [field, term] : terms_) {
-      if (static_cast<uint32_t>(term.doc_freq) < limits_.min_table_docs || SizeSoFar() >= end) break;
+      // A list with a document for every few windows is as quick to decode.
+      const uint32_t least = std::max(limits_.min_table_docs, std::min(512U, segment_.max_doc() / 128));
+      if (static_cast<uint32_t>(term.doc_freq) < least || SizeSoFar() >= end) break;
       TermEntry& entry = entries_[term.docs_offset];
       entry.table = output_->position();
       ReadPostings(*field, term, postings);
@@ -89,7 +91,7 @@ class AcceleratorWriter {
     PairFinder finder(field, terms);
     if (!finder.usable()) return;
     const Grading grading = GradingOf(field);
-    PairRowWriter row(grading, segment_.max_doc(), 4 * limits_.min_table_docs);
+    PairRowWriter row(grading, segment_.max_doc(), limits_.min_pair_table_docs);
     for (const shard::TermInfo& term : terms) {
       if (SizeSoFar() >= end) break;
       const std::optional<uint32_t> rank = finder.Add(term, row);

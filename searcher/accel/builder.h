@@ -12,9 +12,10 @@ namespace nuthatch::searcher {
 
 // What is worth storing. Shorter lists are decoded, and rarer pairs found from positions, in microseconds.
 struct AcceleratorLimits {
-  uint32_t min_docs_for_tables = 4096;  // In the segment.
+  uint32_t min_docs_for_tables = 512;  // In the segment.
   uint32_t min_docs_for_pairs = 16384;
-  uint32_t min_table_docs = 512;  // In a list.
+  uint32_t min_table_docs = 64;  // In a term's list.
+  uint32_t min_pair_table_docs = 2048;
   uint32_t min_paired_docs = 64;
   // Of the size of the segment's Lucene files. The commonest terms are served first.
   double table_share = 0.19;

@@ -41,11 +41,20 @@ std::string FieldWithTerms(const std::string& field) {
   return field == shard::kTypeField ? std::string(shard::kTypeTermsField) : field;
 }
 
-Plan PlanKeyword(const std::string& field, const std::string& value) {
+Plan PlanKeyword(const std::string& field, const std::string& value, Expander& expander) {
   if (field == kSiteField) return PlanSite(value);
   TermSetPlan set{FieldWithTerms(field), {value, ToLowerAscii(value)}};
-  if (field == shard::kLangField)
-    set.terms.push_back(ToLowerAscii(value.substr(0, value.find_first_of("-_"))));
+  if (field == shard::kLangField) {
+    const std::string language = ToLowerAscii(value.substr(0, value.find_first_of("-_")));
+    set.terms.push_back(language);
+    // A record's own tag may name a region too.
+    for (const std::string& tag : expander.Within(field, {language + '-', language + '`'}).terms) {
+      const bool fits = language.size() == value.size()
+                            ? tag[language.size()] == '-' || tag[language.size()] == '_'
+                            : EqualsIgnoreCase(tag, value);
+      if (fits) set.terms.push_back(tag);
+    }
+  }
   return {std::move(set)};
 }
 
@@ -95,7 +104,7 @@ std::optional<Plan> PlanFilter(const Query& query, const shard::Schema& schema, 
     return values ? std::optional(Plan{std::move(*values)}) : std::nullopt;
   }
 
-  if (text != nullptr) return PlanKeyword(field, text->text);
+  if (text != nullptr) return PlanKeyword(field, text->text, expander);
   if (range != nullptr) return Plan{expander.Within(FieldWithTerms(field), *range)};
   if (fuzzy != nullptr) {
     TermSetPlan set{FieldWithTerms(field)};

@@ -18,7 +18,7 @@ Plan PlanRankedQuery(const Query& query, bool any_word, const shard::Schema& sch
                      Expander& expander);
 
 // Matches as a ranked query does. A value that its field cannot have is a QueryError.
-Plan PlanFilterQuery(const Query& query, const shard::Schema& schema, const Settings& settings,
+Plan PlanFilterQuery(const Query& query, bool any_word, const shard::Schema& schema, const Settings& settings,
                      Expander& expander);
 
 }  // namespace nuthatch::searcher

@@ -210,9 +210,9 @@ Plan PlanRankedQuery(const Query& query, bool any_word, const shard::Schema& sch
   return RankedPlanner(any_word, schema, settings, expander).Run(query);
 }
 
-Plan PlanFilterQuery(const Query& query, const shard::Schema& schema, const Settings& settings,
+Plan PlanFilterQuery(const Query& query, bool any_word, const shard::Schema& schema, const Settings& settings,
                      Expander& expander) {
-  return RankedPlanner(true, schema, settings, expander).RunAsFilter(query);
+  return RankedPlanner(any_word, schema, settings, expander).RunAsFilter(query);
 }
 
 }  // namespace nuthatch::searcher

@@ -191,6 +191,12 @@ void CheckWordCount(size_t count) {
     throw QueryError(fmt::format("the query has more than {} words", kMaxQueryWords));
 }
 
+bool OnlyExcludes(const Query& query) {
+  const std::vector<Query>& clauses = std::get<GroupQuery>(query.node).clauses;
+  return std::all_of(clauses.begin(), clauses.end(),
+                     [](const Query& clause) { return clause.occur == Occur::kMustNot; });
+}
+
 Query ParseStrictQuery(std::string_view text) {
   RequireModestLength(text);
   return QueryParser(text, LexStrictly(text), /*strict=*/true).Run();

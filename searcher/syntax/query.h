@@ -66,6 +66,9 @@ struct Query {
 // Throws QueryError if a query with so many words or clauses is beyond the limit.
 void CheckWordCount(size_t count);
 
+// Precondition: `query` is a group.
+bool OnlyExcludes(const Query& query);
+
 // Both parsers return a group, and throw QueryError at a query beyond the limits above.
 
 // Reads Lucene's classic syntax as its QueryParser does, regular expressions aside. A syntax error is a

@@ -16,6 +16,9 @@ inline constexpr std::string_view kScoreKey = "nutch.crawl.score";
 inline constexpr std::string_view kFetchTimeKey = "nutch.fetch.time";
 inline constexpr std::string_view kFetchStatusKey = "_fst_";
 
+// In a parse's metadata, if the page asks that no copy of it be shown.
+inline constexpr std::string_view kCachingForbiddenKey = "caching.forbidden";
+
 // Names with one or more values, such as response headers. Look-ups ignore letter case.
 class Metadata {
  public:

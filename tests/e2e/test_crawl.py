@@ -137,6 +137,9 @@ def test_globs_and_scope_narrow_a_crawl_and_are_remembered(nutch, serve):
     crawl(nutch, "c", server.url("/docs/"), "-scope", "prefix", "-include", "*.html", "-exclude", "*/old/*")
     crawl(nutch, "c")
     assert found(nutch, "ring") == ["docs/a.html"]
+    crawl(nutch, "c", "-exclude", "*/a.html", "-exclude", "*/old/*")
+    crawl(nutch, "c")
+    assert found(nutch, "ring") == []
 
 
 def test_an_unreachable_host_costs_only_its_own_pages(nutch, serve):

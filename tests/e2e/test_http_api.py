@@ -96,6 +96,8 @@ def test_solr_queries(solr):
     assert found(solr.search("rain", df="content")) == ["b"]
     assert found(solr.search("rain", defType="edismax", qf="title^0.01 content^9")) == ["b", "a"]
     assert found(solr.search("*:*", fq=["price:[2 TO *]", "-host:a.test"])) == ["c"]
+    assert found(solr.search("-rain", fq="price:*")) == ["c"]
+    assert found(solr.search("*", fq="rain wind", **{"q.op": "AND"})) == ["a"]
     assert found(solr.search("storm" + " OR nothing" * 200)) == ["a"]  # pysolr posts a long query.
     page = solr.search("*:*", sort="price desc", start=1, rows=1, fl="id,price")
     assert (page.hits, page.docs) == (3, [{"id": "c", "price": 2}])

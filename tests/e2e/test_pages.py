@@ -50,8 +50,8 @@ def crawl(tmp_path_factory):
     odd = {
         "/": f'<a href="/hostile">{escaped}</a>' + links_to("/secret", "/shy", "/gone"),
         "/hostile": f"<title>finch {escaped}</title><p>hostile {escaped}{HOSTILE}<script>top.hacked=1</script><img src='/beacon'>",
-        "/secret": "<meta name=robots content=noindex>secret",
-        "/shy": "<meta name=robots content='NoArchive'>shy",
+        "/secret": "<meta name=robots content=noindex>secret<a href=/hostile>whisper</a>",
+        "/shy": "<meta name=nuthatch content='NoArchive'>shy",
         "/gone": Reply(status=404),
     }
     with ScriptedServer({"/": links_to(*finches)} | finches) as one, ScriptedServer(odd, "127.0.0.2") as two:
@@ -135,6 +135,8 @@ def test_a_cached_page_runs_nothing_and_has_no_origin(page, server, crawl):
     for path in "/secret", "/shy", "/gone":
         assert server.get("/cached/body", url=crawl[1] + path).status == 404
     assert server.get("/inlinks", url=crawl[1] + "/secret").status == 404
+    assert "whisper" not in server.get("/inlinks", url=crawl[1] + "/hostile").text
+    assert "content" not in server.search("shy", content=True)["hits"][0]["fields"]
 
 
 def test_the_users_own_template(page, cluster, crawl, tmp_path):

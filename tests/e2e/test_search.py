@@ -51,7 +51,7 @@ def birds(tmp_path_factory):
     for price, record in enumerate(records):
         record |= {
             "price": price,
-            "lang": "de" if price == 2 else "en",
+            "lang": "de-AT" if price == 2 else "en",
             "type": "application/pdf" if price == 1 else "text/html",
         }
     return index_records(Nutch(tmp_path_factory.mktemp("birds")), records, "-shards", 2)
