@@ -81,6 +81,13 @@ PreparedQuery Searcher::Prepare(const Request& request, const Survey* whole) con
   return query;
 }
 
+Survey Searcher::SurveyWith(const Request& request, Expansions known) const {
+  Expander expander(segments_, StatisticsScope::kLive, settings_.max_terms,
+                    Deadline::clock::now() + settings_.timeout, known);
+  Statistics statistics = engine_.Gather(PlanOf(request, expander), StatisticsScope::kLive);
+  return {std::move(known), std::move(statistics)};
+}
+
 Plan Searcher::PlanOf(const Request& request, Expander& expander) const {
   const shard::Schema& schema = manifest().schema;
   Query parsed = Trim(request.query).empty() ? Query()

@@ -43,6 +43,9 @@ class Searcher {
   [[nodiscard]] std::vector<Hit> Describe(const PreparedQuery& query,
                                           std::span<const RankedHit> winners) const;
 
+  // The expansions and statistics of a ranked query, taking those that are `known` as they are.
+  [[nodiscard]] Survey SurveyWith(const Request& request, Expansions known) const;
+
   // Another spelling of the query that may be worth a trial; empty if there is none.
   [[nodiscard]] std::string Respell(const PreparedQuery& query) const;
 

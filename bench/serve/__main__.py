@@ -7,13 +7,14 @@ import statistics
 import subprocess
 import time
 from collections.abc import Sequence
+from contextlib import closing
 from itertools import islice
 from pathlib import Path
 from urllib.parse import urlencode
 
 from bench.report import WORK, add_corpus_option, fresh_folder, megabytes, note, print_table, run_benchmark
 from bench.serve.opensearch import OpenSearch, query_body
-from rig.cluster import Cluster
+from rig.cluster import Cluster, Server
 from rig.nutch import Nutch
 
 # Each line of the file is a path, and perhaps a tab and a body.
@@ -35,14 +36,14 @@ end
 MODES = {"no snippets": False, "snippets": True}
 
 
-def load(address: str, requests: Sequence[str], seconds: int, connections: int = 8) -> list[float]:
+def load(address: str, requests: Sequence[str], seconds: int) -> list[float]:
     """Queries a second, and the median and 99th percentile in milliseconds."""
     (WORK / "serve/requests.txt").write_text("\n".join(requests))
     (WORK / "serve/load.lua").write_text(WRK_SCRIPT)
     command = [
         "wrk",
         "-t1",
-        f"-c{connections}",
+        "-c8",
         f"-d{seconds}",
         "--timeout=60",
         "-sload.lua",
@@ -100,16 +101,35 @@ def compare(folder: Path, records: Path, queries: list[str], args: argparse.Name
     print_table("Footprint", ["service", "start to first answer", "private memory"], rows)
 
 
+def median_millis(server: Server, requests: list[str]) -> float:
+    """Of one pass over the requests, one at a time."""
+    times = []
+    with closing(server.connect()) as connection:
+        for path in requests:
+            start = time.perf_counter()
+            connection.request("GET", path)
+            assert b'"partial":false' in connection.getresponse().read()
+            times.append(time.perf_counter() - start)
+    return statistics.median(times) * 1000
+
+
 def report_fan_out(cluster: Cluster, queries: list[str]) -> None:
     cluster.deploy("eight", "-replicas", 1)
-    servers = {"one process": cluster.serve("eight"), "3 nodes, 1 replica": cluster.serve()}
-    rows = []
-    for mode, snippets in MODES.items():
-        requests = our_requests(queries, snippets)
-        runs = [[load(server.address, requests, 2, 1)[1] for server in servers.values()] for _ in range(3)]
-        alone, spread = map(statistics.median, zip(*runs, strict=True))
-        rows.append([mode, f"{alone:.2f}", f"{spread:.2f}", f"{spread - alone:.2f}"])
-    print_table("8 shards, one connection: the median in ms", ["query", *servers, "added"], rows)
+    requests = our_requests(queries, snippets=True)
+    alone = cluster.serve("eight")
+    for server in alone, cluster.serve():
+        median_millis(server, requests)
+    runs = []
+    for _ in range(3):
+        broker = cluster.serve()
+        runs.append([median_millis(server, requests) for server in (alone, broker, broker)])
+        broker.kill()
+    times = list(map(statistics.median, zip(*runs, strict=True)))
+    labels = ["one process", "3 nodes, a new broker", "3 nodes, a broker that has met the words"]
+    rows = [
+        [label, f"{took:.2f}", f"{took - times[0]:.2f}"] for label, took in zip(labels, times, strict=True)
+    ]
+    print_table("8 shards, one query at a time, in ms", ["service", "median", "added"], rows)
 
 
 def report_small_change(cluster: Cluster, records: Path) -> None:

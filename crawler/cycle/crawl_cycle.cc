@@ -40,6 +40,7 @@ class Cycle {
     InjectSeeds();
     for (const std::string& segment : UnfinishedSegments(paths_.crawldb, paths_.segments)) {
       Log(fmt::format("Finishing {}", segment));
+      ++report_.rounds;
       Finish(segment);
     }
     for (int64_t round = 0; round < options_.rounds && !IsStopAsked(); ++round) {

@@ -67,6 +67,11 @@ void AddParseRecords(std::string_view url, ParsedDocument document, const std::s
   headers.Set(kSignatureKey, ToHex(signature));
   records.AddParseData(url, document.data);
   records.AddParse(url, {.status = CrawlStatus::kSignature, .fetch_time = now, .signature = signature});
+  if (document.data.parse_metadata.Get("robots") == "noindex") {
+    CrawlDatum mark{.status = CrawlStatus::kParseMeta, .fetch_time = now};
+    mark.metadata.Set(kNoIndexKey, ParseInt(headers.Get(kFetchTimeKey)).value_or(0));
+    records.AddParse(url, mark);
+  }
   if (document.refresh) {
     document.refresh->second.fetch_time = now;
     records.AddParse(document.refresh->first, document.refresh->second);

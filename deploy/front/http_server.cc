@@ -14,41 +14,6 @@ constexpr kj::Duration kResponseTime = 120 * kj::SECONDS;
 constexpr kj::Duration kIdleTime = 75 * kj::SECONDS;
 constexpr uint64_t kMostBodyBytes = 256 << 10;
 
-// A stream whose first byte has been read, with that byte put back.
-class RewoundStream final : public kj::AsyncIoStream {
- public:
-  explicit RewoundStream(kj::AsyncIoStream& inner) : inner_(inner) {}
-
-  // Promises the byte, or 0 at the end.
-  kj::Promise<char> Peek() {
-    return inner_.tryRead(&first_, 1, 1).then([this](size_t count) {
-      has_first_ = count == 1;
-      return first_;
-    });
-  }
-
-  kj::Promise<size_t> tryRead(void* buffer, size_t least, size_t most) override {
-    if (most == 0 || !std::exchange(has_first_, false)) return inner_.tryRead(buffer, least, most);
-    *static_cast<char*>(buffer) = first_;
-    if (least <= 1) return size_t{1};
-    return inner_.tryRead(static_cast<char*>(buffer) + 1, least - 1, most - 1).then([](size_t count) {
-      return count + 1;
-    });
-  }
-
-  kj::Promise<void> write(const void* buffer, size_t size) override { return inner_.write(buffer, size); }
-  kj::Promise<void> write(kj::ArrayPtr<const kj::ArrayPtr<const kj::byte>> pieces) override {
-    return inner_.write(pieces);
-  }
-  kj::Promise<void> whenWriteDisconnected() override { return inner_.whenWriteDisconnected(); }
-  void shutdownWrite() override { inner_.shutdownWrite(); }
-
- private:
-  kj::AsyncIoStream& inner_;
-  char first_ = 0;
-  bool has_first_ = false;
-};
-
 const char* StatusText(int status) {
   switch (status) {
     case 200:
@@ -83,15 +48,11 @@ class HttpServer::Service final : public kj::HttpService {
         handler_(std::move(handler)),
         server_(timer, table_, *this, {.headerTimeout = kRequestTime, .pipelineTimeout = kIdleTime}) {}
 
-  kj::Promise<void> Serve(kj::AsyncIoStream& stream,
-                          std::function<kj::Promise<void>(kj::AsyncIoStream&)> other) {
-    auto rewound = kj::heap<RewoundStream>(stream);
-    auto served = timer_.timeoutAfter(kRequestTime, rewound->Peek())
-                      .then([this, &from_start = *rewound, other = std::move(other)](char first) {
-                        return IsAsciiAlpha(first) ? server_.listenHttpCleanDrain(from_start).ignoreResult()
-                                                   : other(from_start);
-                      });
-    return served.attach(kj::mv(rewound));
+  kj::Promise<void> Serve(rpc::BufferedStream& stream, std::function<kj::Promise<void>()> other) {
+    return timer_.timeoutAfter(kRequestTime, stream.Peek())
+        .then([this, &stream, other = std::move(other)](char first) {
+          return IsAsciiAlpha(first) ? server_.listenHttpCleanDrain(stream).ignoreResult() : other();
+        });
   }
 
   kj::Promise<void> request(kj::HttpMethod method, kj::StringPtr url, const kj::HttpHeaders& headers,
@@ -171,8 +132,7 @@ HttpServer::HttpServer(kj::Timer& timer, Handler handler)
 
 HttpServer::~HttpServer() = default;
 
-kj::Promise<void> HttpServer::Serve(kj::AsyncIoStream& stream,
-                                    std::function<kj::Promise<void>(kj::AsyncIoStream&)> other) {
+kj::Promise<void> HttpServer::Serve(rpc::BufferedStream& stream, std::function<kj::Promise<void>()> other) {
   return service_->Serve(stream, std::move(other));
 }
 

@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "deploy/front/http.h"
+#include "rpc/client/buffered_stream.h"
 
 namespace nuthatch::deploy {
 
@@ -17,10 +18,8 @@ class HttpServer {
   HttpServer(kj::Timer& timer, Handler handler);
   ~HttpServer();
 
-  // Serves one connection by HTTP, unless its first byte is not a letter: then `other` gets it, from the
-  // start.
-  kj::Promise<void> Serve(kj::AsyncIoStream& stream,
-                          std::function<kj::Promise<void>(kj::AsyncIoStream&)> other);
+  // Serves one connection by HTTP, unless its first byte is not a letter: then `other` serves it.
+  kj::Promise<void> Serve(rpc::BufferedStream& stream, std::function<kj::Promise<void>()> other);
 
  private:
   class Service;

@@ -44,8 +44,8 @@ void Serve(const ServeOptions& options, const Config& config) {
                  ? listener.address()
                  : "off, as this is not loopback; " + rpc::TokenAdvice("search"));
   std::fflush(stdout);
-  listener.Run([&](kj::AsyncIoStream& connection) {
-    return http.Serve(connection, [&](kj::AsyncIoStream& stream) {
+  listener.Run([&](rpc::BufferedStream& stream) {
+    return http.Serve(stream, [&] {
       return ServeSearchRpc(stream, listener.timer(),
                             rpc::TokenCheck(search_token, !listener.is_loopback(), "search"), log, searches);
     });

@@ -22,7 +22,16 @@ Source SourceInCluster(rpc::NodeLinks& links, const DeployRequest& request, cons
   if (current.epoch == 0) throw Error("nothing has been deployed to these nodes; name an index");
   if (request.rollback && current.previous_release.empty())
     throw Error("there is no previous generation to roll back to");
-  return SourceOnNodes(links, request.rollback ? current.previous_release : current.release, nodes);
+  const std::string& id = request.rollback ? current.previous_release : current.release;
+  Source source = SourceOnNodes(links, id, nodes);
+  for (uint32_t shard = 0; shard < source.release.shards.size(); ++shard) {
+    if (std::none_of(nodes.begin(), nodes.end(),
+                     [&](const auto& node) { return node.status && node.status->Holds(id, shard); })) {
+      throw Error(fmt::format("no node that is up has {} of that generation; deploy an index instead",
+                              shard::ShardName(shard)));
+    }
+  }
+  return source;
 }
 
 ReleasesById HeldReleases(rpc::NodeLinks& links, const std::vector<rpc::NodeReport>& nodes) {

@@ -41,6 +41,11 @@ class Deployer {
     const DeployPlan plan = MakePlan(links_, request_, std::move(on_disk), nodes);
     if (request_.only_plan) return plan.description;
 
+    if (!request_.drain.empty() && !plan.deployment.previous_release.empty()) {
+      Warn(
+          "the previous generation is not moved, so -rollback may need the drained node until the next "
+          "deploy");
+    }
     CopyMeter meter(request_.bytes_per_second);
     InstallEverywhere(plan, meter);
     RequireALiveCopyOfEach(plan.deployment);

@@ -81,6 +81,8 @@ class PageReducer final : public Reducer {
   std::string_view ReasonToLeaveOut(const PageHistory& history, std::string& url) const {
     const int64_t fetched = history.page ? history.page->fetched : history.indexed->fetched;
     if (history.went > fetched || (history.db && MeansNoPage(history.db->status))) return "gone or moved";
+    const auto* noindex_since = history.db ? history.db->metadata.Find<int64_t>(kNoIndexKey) : nullptr;
+    if (noindex_since != nullptr && fetched < *noindex_since) return "marked noindex";
     if (settings_.normalize && settings_.rules.Normalize(url)) return "with a malformed URL";
     if (settings_.filter && settings_.rules.Filter(url)) return "refused by the URL filters";
     const auto refusal =

@@ -6,6 +6,7 @@
 #include "base/config.h"
 #include "base/parallel.h"
 #include "rpc/broker/fan_out.h"
+#include "rpc/broker/word_statistics.h"
 #include "rpc/transport/credentials.h"
 #include "searcher/planning/engine_request.h"
 #include "searcher/query_error.h"
@@ -33,11 +34,18 @@ std::vector<Hit> DescribeWinners(FanOut& fan_out, const Question& question) {
   return hits;
 }
 
-// The phases that searcher::Searcher describes.
-Results SearchInPhases(FanOut& fan_out, Question question) {
+searcher::Survey SurveyAll(FanOut& fan_out, WordStatistics& words, Question& question) {
+  if (std::optional<searcher::Survey> known = words.Recall(question.request)) return std::move(*known);
   question.phase = Phase::SURVEY;
-  for (const FanOut::Reply& reply : fan_out.Ask(question, fan_out.shards()))
-    question.survey.Add(reply.answer.survey);
+  searcher::Survey survey;
+  for (const FanOut::Reply& reply : fan_out.Ask(question, fan_out.shards())) survey.Add(reply.answer.survey);
+  if (fan_out.MissingShards().empty()) words.Learn(question.request, survey);
+  return survey;
+}
+
+// The phases that searcher::Searcher describes.
+Results SearchInPhases(FanOut& fan_out, WordStatistics& words, Question question) {
+  question.survey = SurveyAll(fan_out, words, question);
 
   question.phase = Phase::RANK;
   std::vector<searcher::Ranking> parts;
@@ -54,7 +62,7 @@ Results SearchInPhases(FanOut& fan_out, Question question) {
 }
 
 // Each node proposes a spelling from its own words, and the one with the most hits in all shards wins.
-std::string BestSpelling(FanOut& fan_out, Question question, int64_t total) {
+std::string BestSpelling(FanOut& fan_out, WordStatistics& words, Question question, int64_t total) {
   constexpr size_t kMostTrials = 4;
   question.phase = Phase::RESPELL;
   std::set<std::string> spellings;
@@ -67,7 +75,7 @@ std::string BestSpelling(FanOut& fan_out, Question question, int64_t total) {
     }
     for (const std::string& spelling : spellings) {
       question.request = searcher::TrialOf(question.request, spelling);
-      const int64_t found = SearchInPhases(fan_out, question).total;
+      const int64_t found = SearchInPhases(fan_out, words, question).total;
       if (found > total) std::tie(best, total) = std::pair(spelling, found);
     }
   } catch (const std::runtime_error&) {
@@ -79,7 +87,8 @@ std::string BestSpelling(FanOut& fan_out, Question question, int64_t total) {
 class Broker final : public Backend {
  public:
   Broker(const std::string& servers_file, const Config& config)
-      : options_(DialOptions(config, "node")),
+      : config_(config),
+        options_(DialOptions(config, "node")),
         settings_(config.Entries("search.")),
         hedge_after_(std::chrono::milliseconds(config.Int("broker.hedge.ms", 50, 1, INT32_MAX))),
         // A node's own refusal at the time limit says more than a partial result would.
@@ -96,9 +105,10 @@ class Broker final : public Backend {
     if (std::optional<Answer> whole = fan_out.AskOneNode(question)) {
       results = std::move(whole->results);
     } else {
-      results = SearchInPhases(fan_out, question);
+      const std::shared_ptr<WordStatistics> words = WordsOf(fan_out.view());
+      results = SearchInPhases(fan_out, *words, question);
       if (searcher::DeservesSuggestion(request, results))
-        results.did_you_mean = BestSpelling(fan_out, question, results.total);
+        results.did_you_mean = BestSpelling(fan_out, *words, question, results.total);
     }
     results.took_micros = stopwatch.Micros();
     return results;
@@ -137,11 +147,22 @@ class Broker final : public Backend {
     return {watch_, links, {hedge_after_, SteadyMicros() + time_limit_.count(), turn_++}};
   }
 
+  std::shared_ptr<WordStatistics> WordsOf(const ClusterView& view) {
+    const std::lock_guard lock(mutex_);
+    if (!words_ || words_->release() != view.deployment.release) {
+      words_ = std::make_shared<WordStatistics>(view.deployment.release, view.manifest, config_);
+    }
+    return words_;
+  }
+
+  Config config_;
   ClientOptions options_;
   std::vector<std::pair<std::string, std::string>> settings_;
   std::chrono::microseconds hedge_after_;
   std::chrono::microseconds time_limit_;
   std::atomic<size_t> turn_ = 0;
+  std::mutex mutex_;
+  std::shared_ptr<WordStatistics> words_;
   ClusterWatch watch_;
 };
 

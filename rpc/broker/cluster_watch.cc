@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <future>
+#include <set>
 #include <utility>
 
 #include "base/clock.h"
@@ -22,6 +23,7 @@ class ClusterWatch::Poller {
     const Stopwatch since_start;
     for (bool has_started = false; !stop.stop_requested();) {
       FollowFile();
+      FollowMembers();
       for (auto& [address, node] : nodes_) Poll(address, node);
       links_.dialer()
           .After(std::chrono::milliseconds(has_started ? 100 : 2))
@@ -44,19 +46,39 @@ class ClusterWatch::Poller {
 
   void FollowFile() {
     try {
-      std::vector<std::string> addresses = ReadServers(watch_.servers_file_);
-      if (addresses == addresses_) return;
-      addresses_ = std::move(addresses);
+      listed_ = ReadServers(watch_.servers_file_);
     } catch (const Error& error) {
       if (std::exchange(file_problem_, error.what()) != error.what()) Warn(file_problem_);
-      return;
     }
+  }
+
+  // A deploy may have used a newer file than ours, so its members are asked too.
+  void FollowMembers() {
+    std::vector<std::string> addresses = listed_;
+    for (const Member& member : members_) {
+      if (std::count(addresses.begin(), addresses.end(), member.address) == 0)
+        addresses.push_back(member.address);
+    }
+    if (addresses == addresses_) return;
+    addresses_ = std::move(addresses);
     for (const std::string& address : addresses_)
       nodes_.try_emplace(address, Node{{address, {}, "no answer yet"}});
     std::erase_if(nodes_, [&](const auto& each) {
       return std::count(addresses_.begin(), addresses_.end(), each.first) == 0;
     });
     Publish();
+  }
+
+  // The listed ones, and any others that are up. One node may go by two addresses.
+  std::vector<NodeReport> DistinctNodes() const {
+    std::vector<NodeReport> reports;
+    std::set<std::string> seen;
+    for (const std::string& address : addresses_) {
+      const NodeReport& report = nodes_.at(address).report;
+      const bool is_listed = std::count(listed_.begin(), listed_.end(), address) > 0;
+      if (report.status ? seen.insert(report.status->node_id).second : is_listed) reports.push_back(report);
+    }
+    return reports;
   }
 
   void Poll(const std::string& address, Node& node) {
@@ -78,10 +100,11 @@ class ClusterWatch::Poller {
   void Publish() {
     const std::shared_ptr<const ClusterView> before = watch_.View();
     auto view = std::make_shared<ClusterView>(ClusterView{before->deployment, before->manifest});
-    for (const std::string& address : addresses_) view->nodes.push_back(nodes_.at(address).report);
+    view->nodes = DistinctNodes();
     if (const Deployment newest = NewestDeployment(view->nodes); ShouldFollow(newest, *view)) {
       auto next = std::make_shared<ClusterView>(
           ClusterView{newest, shard::ParseManifest(newest.manifest, "a deployment"), view->nodes});
+      members_ = newest.members;
       // Nodes are heard at different moments, so a new deployment's shards are given time to show.
       if (!waiting_) waiting_.emplace();
       if (next->MissingShards().empty() || before->deployment.epoch == 0 || waiting_->Seconds() > 3) {
@@ -105,7 +128,9 @@ class ClusterWatch::Poller {
 
   ClusterWatch& watch_;
   NodeLinks links_;
-  std::vector<std::string> addresses_;
+  std::vector<std::string> listed_;
+  std::vector<Member> members_;
+  std::vector<std::string> addresses_;  // Of both.
   std::map<std::string, Node> nodes_;
   std::string file_problem_;
   std::optional<Stopwatch> waiting_;

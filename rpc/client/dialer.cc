@@ -4,6 +4,8 @@
 
 #include <vector>
 
+#include "rpc/client/buffered_stream.h"
+
 namespace nuthatch::rpc {
 namespace {
 
@@ -51,7 +53,7 @@ kj::Own<Connection> Dialer::Dial(const std::string& address) {
           return tls_->wrapClient(kj::mv(plain), host);
         });
   }
-  return kj::heap<Connection>(kj::newPromisedStream(kj::mv(stream)));
+  return kj::heap<Connection>(kj::heap<BufferedStream>(kj::newPromisedStream(kj::mv(stream))));
 }
 
 kj::Promise<void> Dialer::After(std::chrono::microseconds delay) {
@@ -66,7 +68,13 @@ kj::Exception Dialer::Timeout() {
 
 std::string CauseOf(const kj::Exception& exception) {
   std::string_view cause = exception.getDescription().cStr();
-  for (const std::string_view prefix : {"remote exception: ", "std::exception: ", "connect(): "}) {
+  // A failed system call: its source text, the cause, and its variables.
+  if (const size_t call_end = cause.find("): ");
+      call_end != std::string_view::npos && !cause.starts_with("remote")) {
+    cause.remove_prefix(call_end + 3);
+    return std::string(cause.substr(0, cause.find(';')));
+  }
+  for (const std::string_view prefix : {"remote exception: ", "std::exception: "}) {
     if (cause.starts_with(prefix)) cause.remove_prefix(prefix.size());
   }
   return std::string(cause);

@@ -1,5 +1,6 @@
 #include "rpc/node/node_server.h"
 
+#include "base/clock.h"
 #include "base/config.h"
 #include "base/parallel.h"
 #include "rpc/client/search_wire.h"
@@ -19,6 +20,7 @@ struct NodeParts {
   WorkQueue searches;
   WorkQueue changes{1, 64};  // One thread, so changes are made in order.
   WorkQueue reads{2, 64};
+  int64_t loop_is_free_at = 0;
 };
 
 class LeaseHold final : public capnp::Capability::Server {
@@ -55,13 +57,31 @@ class NodeService final : public wire::Node::Server {
 
   kj::Promise<void> ask(AskContext context) override {
     const wire::Question::Reader in = context.getParams().getQuestion();
-    auto work = [&store = store_, question = ReadQuestion(in), shards = ReadShardNumbers(in.getShards())] {
+    Question asked = ReadQuestion(in);
+    ShardNumbers numbers = ReadShardNumbers(in.getShards());
+    if (std::optional<Answer> answer = AnswerOnTheLoop(asked, numbers)) {
+      WriteAnswer(asked.phase, std::move(*answer), context.getResults().initAnswer());
+      return kj::READY_NOW;
+    }
+    auto work = [&store = store_, question = std::move(asked), shards = std::move(numbers)] {
       return AnswerQuestion(question, shards, store.shelf());
     };
     return AnswerOrRefuse(parts_.searches, context, std::move(work),
                           [phase = in.getPhase()](Answer answer, auto results) {
                             WriteAnswer(phase, std::move(answer), results.initAnswer());
                           });
+  }
+
+  // Handing a quick question to a worker and back takes longer than answering it. So the event loop answers
+  // those itself, for up to half of its time: beyond that the node needs its other cores.
+  std::optional<Answer> AnswerOnTheLoop(Question& question, const ShardNumbers& shards) {
+    constexpr int64_t kMostCreditMicros = 4000;
+    const int64_t start = SteadyMicros();
+    if (start < parts_.loop_is_free_at) return std::nullopt;
+    std::optional<Answer> answer = AnswerQuickly(question, shards, store_.shelf());
+    parts_.loop_is_free_at =
+        std::max(parts_.loop_is_free_at, start - kMostCreditMicros) + 2 * (SteadyMicros() - start);
+    return answer;
   }
 
   kj::Promise<void> release(ReleaseContext context) override {

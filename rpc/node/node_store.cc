@@ -44,7 +44,8 @@ NodeStore::NodeStore(std::string directory)
   if (state_.format != NodeState().format) throw Error(fmt::format("{} needs a newer release", state_file));
   status_ = {.node_id = NewToken(), .used_bytes = pool_.UsedBytes()};
   CreateDirectories(JoinPath(directory_, "releases"));
-  for (const std::string& id : ListDirectory(JoinPath(directory_, "releases"))) OpenRelease(id);
+  std::set<std::string> sound;
+  for (const std::string& id : ListDirectory(JoinPath(directory_, "releases"))) OpenRelease(id, sound);
 }
 
 std::string NodeStore::ReleaseDirectory(const std::string& id) const {
@@ -56,7 +57,7 @@ std::string NodeStore::ReleaseJson(const std::string& id) const {
   return ReadFile(JoinPath(ReleaseDirectory(id), kReleaseFile));
 }
 
-void NodeStore::OpenRelease(const std::string& id) {
+void NodeStore::OpenRelease(const std::string& id, std::set<std::string>& sound) {
   const auto or_warn = [&](const std::function<void()>& open) {
     try {
       open();
@@ -67,8 +68,19 @@ void NodeStore::OpenRelease(const std::string& id) {
   or_warn([&] {
     const auto release = FromJson<Release>(ReleaseJson(id), JoinPath(ReleaseDirectory(id), kReleaseFile));
     for (uint32_t number = 0; number < release.shards.size(); ++number) {
-      if (Exists(JoinPath(ReleaseDirectory(id), std::to_string(number))))
-        or_warn([&] { OpenShard(id, release, number); });
+      const std::string place = JoinPath(ReleaseDirectory(id), std::to_string(number));
+      if (!Exists(place)) continue;
+      or_warn([&] {
+        for (const ReleaseFile& file : release.shards[number]) {
+          if (sound.contains(file.hash) || pool_.Confirm(file)) {
+            sound.insert(file.hash);
+            continue;
+          }
+          RemoveAll(place);
+          throw Error(fmt::format("{} of {} fails its checksum", file.name, place));
+        }
+        OpenShard(id, release, number);
+      });
     }
   });
 }

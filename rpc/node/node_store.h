@@ -26,7 +26,8 @@ class NodeStore {
     uint64_t offset;
   };
 
-  // Opens the shards that are there. One that does not open is left out with a warning, to be copied again.
+  // Checks and opens the shards that are there. One that fails is left out with a warning, to be copied
+  // again.
   explicit NodeStore(std::string directory);
 
   ShardShelf& shelf() { return shelf_; }
@@ -53,7 +54,8 @@ class NodeStore {
   };
 
   std::string ReleaseDirectory(const std::string& id) const;
-  void OpenRelease(const std::string& id);
+  // `sound` gathers the hashes of the files that have been checked.
+  void OpenRelease(const std::string& id, std::set<std::string>& sound);
   void OpenShard(const std::string& id, const Release& release, uint32_t number);
   void LinkShard(const std::string& id, const Release& release, uint32_t number);
   void DropShards(const std::function<bool(const std::string& id, uint32_t number)>& is_unwanted);

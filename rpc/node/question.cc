@@ -28,4 +28,19 @@ Answer AnswerQuestion(const Question& question, const ShardNumbers& shards, cons
   throw Error("the broker asks for something that needs a newer node");
 }
 
+std::optional<Answer> AnswerQuickly(Question& question, const ShardNumbers& shards, const ShardShelf& shelf) {
+  constexpr int32_t kFewHits = 100;
+  const Request& request = question.request;
+  const bool may_suggest =
+      question.phase == Phase::RESPELL || (question.phase == Phase::WHOLE && request.suggest);
+  if (may_suggest || request.long_fields || request.explain || request.count > kFewHits) return std::nullopt;
+  question.settings.emplace_back("search.timeout.ms", "2");
+  const auto restore = kj::defer([&] { question.settings.pop_back(); });
+  try {
+    return AnswerQuestion(question, shards, shelf);
+  } catch (const searcher::QueryError&) {
+    return std::nullopt;
+  }
+}
+
 }  // namespace nuthatch::rpc

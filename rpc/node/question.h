@@ -33,6 +33,10 @@ struct Answer {
 // Throws a QueryError for a request that cannot be answered.
 Answer AnswerQuestion(const Question& question, const ShardNumbers& shards, const ShardShelf& shelf);
 
+// Answers within a few milliseconds or not at all. Suggestions give up in silence when their time runs out,
+// so they are not tried.
+std::optional<Answer> AnswerQuickly(Question& question, const ShardNumbers& shards, const ShardShelf& shelf);
+
 // Writes only the winners that are in `shards`.
 void WriteQuestion(const Question& question, const ShardNumbers& shards, wire::Question::Builder out);
 Question ReadQuestion(wire::Question::Reader in);

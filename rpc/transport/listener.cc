@@ -104,8 +104,11 @@ void Listener::Run(const Handler& handler) {
 }
 
 kj::Promise<void> Listener::Serve(kj::Own<kj::AsyncIoStream> stream, const Handler& handler) {
-  const auto serve = [&handler](kj::Own<kj::AsyncIoStream> ready) {
-    return handler(*ready).attach(kj::mv(ready));
+  const auto serve = [this, &handler](kj::Own<kj::AsyncIoStream> ready) {
+    auto buffered = kj::heap<BufferedStream>(kj::mv(ready));
+    auto served = handler(*buffered).then(
+        [this, &rest = *buffered] { return timer().timeoutAfter(kGreetingTime, rest.Flush()); });
+    return served.attach(kj::mv(buffered));
   };
   if (!has_tls()) return serve(kj::mv(stream));
   return timer().timeoutAfter(kGreetingTime, tls_->wrapServer(kj::mv(stream))).then(kj::cp(serve));

@@ -6,6 +6,8 @@
 #include <functional>
 #include <string>
 
+#include "rpc/client/buffered_stream.h"
+
 namespace kj {
 class TlsContext;
 }
@@ -21,7 +23,7 @@ namespace nuthatch::rpc {
 class Listener final : private kj::TaskSet::ErrorHandler {
  public:
   // The stream outlives the promise, whose end closes it.
-  using Handler = std::function<kj::Promise<void>(kj::AsyncIoStream&)>;
+  using Handler = std::function<kj::Promise<void>(BufferedStream&)>;
 
   Listener(const std::string& address, const Config& config);
   ~Listener();

@@ -51,6 +51,8 @@ inline constexpr std::string_view kResponseTimeKey = "_rs_";                 // 
 inline constexpr std::string_view kRepresentativeUrlKey = "_repr_";          // std::string
 inline constexpr std::string_view kFixedIntervalKey = "fixedInterval";       // float, seconds
 inline constexpr std::string_view kSeedKey = "_seed_";                       // std::string, empty; ours
+// When the page was last fetched with a noindex, which no older copy of it may undo.
+inline constexpr std::string_view kNoIndexKey = "_noindex_";  // int64_t; ours
 // On a link from a page whose links have been counted before: it finds new URLs, but adds to no old score.
 inline constexpr std::string_view kRepeatedLinkKey = "_again_";  // std::string, empty; ours
 

@@ -94,7 +94,8 @@ def test_eight_shards_on_three_nodes_answer_as_one_shard_on_one_node(nutch, brok
     expected = answers("index")
     assert sum(len(answer["hits"]) > 1 for answer in expected) > 80
     assert answers("-broker", single.serve().address) == expected
-    assert answers("-broker", broker.address) == expected
+    for _ in "asking for the words' statistics", "knowing them":
+        assert answers("-broker", broker.address) == expected
 
 
 def test_suggestions_and_refusals_cross_the_nodes(nutch, cluster):
@@ -176,6 +177,28 @@ def test_a_node_that_missed_a_deploy_or_lost_its_disk_catches_up(cluster, broker
     wait_until(lambda: not holds_its_share(broker, 1, 2))
     cluster.restart(1)
     wait_until(lambda: holds_its_share(broker, 1, 2))
+
+
+def test_a_node_that_restarts_with_a_damaged_file_gets_it_again(cluster, broker):
+    cluster.nodes[0].kill()
+    wait_until(lambda: not holds_its_share(broker, 0, 1))
+    file = next(cluster.nodes[0].data.rglob("*.nvd"))
+    sound = file.read_bytes()
+    file.write_bytes(sound[:100] + bytes(50) + sound[150:])
+    cluster.restart(0)
+    wait_until(lambda: holds_its_share(broker, 0, 1))
+    assert file.read_bytes() == sound
+
+
+def test_a_broker_with_an_old_servers_file_finds_new_nodes(cluster, indexes):
+    old = cluster.add_node()
+    cluster.deploy(indexes / "1")
+    broker = cluster.serve("-servers", shutil.copy(cluster.servers_file, cluster.folder / "old.txt"))
+    cluster.add_node()
+    with Load(broker, QUERIES) as load:
+        cluster.deploy(indexes / "2", "-drain", old.address)
+        wait_until(lambda: broker.generation() == 2)
+    assert load.faults == []
 
 
 def start_slow_deploy(nutch, cluster, broker, index):

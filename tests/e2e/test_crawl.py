@@ -76,6 +76,8 @@ def test_a_refresh_follows_changes_and_keeps_pages_through_an_outage(nutch, serv
     [other] = {"copy", "copy-too"} - {kept}
     assert found(nutch, "ring") == ["changed", other, "down"]
     assert (found(nutch, "before"), found(nutch, "after")) == ([], ["changed"])
+    nutch("index", "c/crawldb", *sorted((nutch.cwd / "c/segments").iterdir())[:2])
+    assert found(nutch, "ring") == ["changed", other, "down"]
 
 
 @pytest.mark.parametrize("requests", [3, 4, 7])
