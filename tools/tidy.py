@@ -19,6 +19,14 @@ from rig.paths import BUILD, ROOT
 # A program's main, and SIMD code that includes itself once for each instruction set, cannot share a unit.
 STANDS_ALONE = re.compile(r"^int main\(|hwy/foreach_target\.h", re.MULTILINE)
 
+# Cap'n Proto 0.9 counts on C++20 to derive these from their mirror images, which Clang 16 does not do.
+PRELUDE = """namespace kj {
+class StringPtr;
+bool operator==(const char*, const StringPtr&);  // NOLINT
+bool operator!=(const char*, const StringPtr&);  // NOLINT
+}  // namespace kj
+"""
+
 
 def folder_of(source: Path) -> str:
     return "/".join(source.parts[: 2 if source.parts[0] == "tests" else 1])
@@ -37,7 +45,7 @@ def preprocessor_flags(sources: list[Path]) -> list[str]:
 
 def is_tidy(sources: list[Path]) -> bool:
     unit = BUILD / "lint" / "-".join(sources[0].parts)
-    unit.write_text("".join(f'#include "{source}"\n' for source in sources))
+    unit.write_text(PRELUDE + "".join(f'#include "{source}"\n' for source in sources))
     command = ["clang-tidy-16", "--quiet", f"--config-file={ROOT}/.clang-tidy", str(unit)]
     command += [f"--header-filter=^{re.escape(str(ROOT))}/{folder_of(sources[0])}/"]
     command += ["--", "-std=c++20", "-fno-caret-diagnostics", *preprocessor_flags(sources)]

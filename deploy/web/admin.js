@@ -11,7 +11,10 @@ const QUESTIONS = {
   drain: "Move every shard off this node?",
 };
 
-/** Null if the token is refused. @param {string} name @param {Record<string, string>} [form] */
+/**
+ * Null if the token is refused.
+ * @param {string} name @param {Record<string, string>} [form]
+ */
 async function call(name, form) {
   const response = await fetch(`${document.body.dataset.base}/api/${name}`, {
     headers: { Authorization: `Bearer ${sessionStorage.getItem(TOKEN_KEY)}` },

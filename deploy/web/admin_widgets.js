@@ -12,7 +12,10 @@ export function element(tag, className, ...children) {
 /** @param {string} id */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** Leaves an unchanged part alone, so that focus and selection survive. @param {string} id @param {Element[]} children */
+/**
+ * Leaves an unchanged part alone, so that focus and selection survive.
+ * @param {string} id @param {Element[]} children
+ */
 export function show(id, ...children) {
   if (byId(id).innerHTML !== children.map((child) => child.outerHTML).join("")) byId(id).replaceChildren(...children);
 }
@@ -38,7 +41,10 @@ export function table(head, rows) {
   return element("table", "", row("th", head), ...rows.map((cells) => row("td", cells)));
 }
 
-/** Lines over the last two minutes. @param {string} label @param {number[][]} lines */
+/**
+ * Lines over the last two minutes.
+ * @param {string} label @param {number[][]} lines
+ */
 export function chart(label, lines) {
   const [left, right, top, bottom] = [44, 476, 8, 112];
   /** @param {string} tag @param {Record<string, string | number>} attributes @param {Content[]} children */

@@ -1,4 +1,4 @@
-"""Searches through `nutch serve` by Cap'n Proto RPC: search.py HOST:PORT QUERY. Needs `pip install pycapnp`."""
+"""search.py HOST:PORT QUERY asks `nutch serve` by Cap'n Proto RPC. Needs `pip install pycapnp`."""
 
 import asyncio
 import os

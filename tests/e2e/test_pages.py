@@ -49,7 +49,8 @@ def crawl(tmp_path_factory):
     escaped = HOSTILE.replace("<", "&lt;")
     odd = {
         "/": f'<a href="/hostile">{escaped}</a>' + links_to("/secret", "/shy", "/gone"),
-        "/hostile": f"<title>finch {escaped}</title><p>hostile {escaped}{HOSTILE}<script>top.hacked=1</script><img src='/beacon'>",
+        "/hostile": f"<title>finch {escaped}</title><p>hostile {escaped}{HOSTILE}"
+        "<script>top.hacked=1</script><img src='/beacon'>",
         "/secret": "<meta name=robots content=noindex>secret<a href=/hostile>whisper</a>",
         "/shy": "<meta name=nuthatch content='NoArchive'>shy",
         "/gone": Reply(status=404),

@@ -25,7 +25,7 @@ def wait_until(condition: Callable[[], object], seconds: float = 20) -> None:
 
 
 class Daemon:
-    """A command that prints `lines` lines once it listens. `launcher` goes in front, such as `ip netns exec`."""
+    """A command that prints `lines` lines once it listens. `launcher`, such as `ip netns exec`, runs it."""
 
     def __init__(
         self,
