@@ -183,9 +183,9 @@ std::string SolrHighlights(const std::vector<Hit>& hits, const SolrShape& shape)
   return fmt::format(R"(,"highlighting":{{{}}})", Join(documents, ","));
 }
 
-std::string SolrFacets(std::vector<Facet> facets, const SolrShape& shape) {
+std::string SolrFacets(const std::vector<Facet>& facets, const SolrShape& shape) {
   std::vector<std::string> fields;
-  for (auto& [name, counts] : facets) {
+  for (auto [name, counts] : facets) {
     std::erase_if(counts, [&](const FacetCount& each) { return each.count < shape.least_facet_count; });
     fields.push_back(JsonString(name) + ':' + JsonArray(counts, [](const FacetCount& each) {
                        return fmt::format("{},{}", JsonString(each.value), each.count);
@@ -215,7 +215,7 @@ HttpResponse AnswerSolrSelect(const Site& site, HttpRequest& request) {
                   search.offset,
                   JsonArray(results.hits, [&](const Hit& hit) { return SolrDocument(hit, shape, schema); }));
   if (!shape.highlighted.empty()) json += SolrHighlights(results.hits, shape);
-  if (!search.facets.empty()) json += SolrFacets(std::move(results.facets), shape);
+  if (!search.facets.empty()) json += SolrFacets(results.facets, shape);
   return {kJsonType, json + '}'};
 }
 

@@ -132,6 +132,7 @@ class Deployer {
 
   void RequireALiveCopyOfEach(const rpc::Deployment& deployment) {
     std::vector<std::string> installed;
+    installed.reserve(leases_.size());
     for (const auto& [address, lease] : leases_) installed.push_back(address);
     const std::vector<rpc::NodeReport> nodes = links_.Reports(installed);
     for (const rpc::NodeReport& node : nodes) {

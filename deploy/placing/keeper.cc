@@ -37,6 +37,7 @@ class Keeper {
   void LookRound(const rpc::NodeState& state) {
     const rpc::Deployment& deployment = state.deployment;
     std::vector<std::string> addresses;
+    addresses.reserve(deployment.members.size());
     for (const rpc::Member& member : deployment.members) addresses.push_back(member.address);
     const std::vector<rpc::NodeReport> nodes = links_.Reports(addresses);
     if (NewestDeployment(nodes).IsNewerThan(deployment)) return;
