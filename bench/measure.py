@@ -57,6 +57,7 @@ def measure(
         while not done.wait(SAMPLE_SECONDS):
             samples.append(_resident_bytes(pid))
 
+    os.sync()  # Writes left over from earlier work are no part of this cost.
     with log.open("a") as output:
         start = time.perf_counter()
         process = subprocess.Popen(

@@ -1,7 +1,6 @@
 """inject, generate and updatedb on millions of URLs, beside Apache Nutch. Nothing is fetched."""
 
 import argparse
-import os
 import random
 import shutil
 import subprocess
@@ -28,7 +27,6 @@ def write_seeds(file: Path, count: int) -> None:
 
 def run_steps(run: Callable[..., Cost], folder: Path, seeds: Path, count: int) -> list[Cost]:
     """Generates a tenth of the URLs. Returns the cost of each step, then their sum."""
-    os.sync()  # Writes left over from the set-up are no part of a step.
     costs = [run("inject", "crawldb", seeds)]
     costs.append(run("generate", "crawldb", "segments", "-topN", count // 10, "-noFilter", "-noNorm"))
     segment = max((folder / "segments").iterdir())

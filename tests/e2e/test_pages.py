@@ -66,11 +66,17 @@ def server(crawl):
         yield cluster.serve(crawl[0], "-prefix", "/find", "-cors", "*")
 
 
+def type_in_the_box(page, text):
+    """Without a click. A browser applies autofocus when it first draws, which may be after loading."""
+    expect(page.locator("input[name=q]")).to_be_focused()
+    page.keyboard.type(text)
+
+
 def test_searching_paging_and_facets_work_without_javascript(browser, server):
     with browser.new_context(java_script_enabled=False) as context:
         page = context.new_page()
         page.goto(server.url)
-        page.keyboard.type("finch\n")
+        type_in_the_box(page, "finch\n")
         expect(page.locator(".nh-summary")).to_contain_text("26 results")
         expect(page.locator(".nh-hit h2 mark").first).to_have_text("Finch")
         page.get_by_role("link", name="3", exact=True).click()
@@ -89,7 +95,7 @@ def test_searching_paging_and_facets_work_without_javascript(browser, server):
 
 def test_completion_and_the_keyboard(page, server):
     page.goto(server.url)
-    page.keyboard.type("finch see")
+    type_in_the_box(page, "finch see")
     expect(page.get_by_role("option")).to_have_text(["finch seeds"])
     page.keyboard.press("ArrowDown")
     with page.expect_navigation():
@@ -145,7 +151,7 @@ def test_the_users_own_template(page, cluster, crawl, tmp_path):
         "<!DOCTYPE html><title>{{title}}</title>{{head}}<h1>Our club</h1>{{form}}{{results}}"
     )
     page.goto(cluster.serve(crawl[0], "-template", "ours.html", "-title", "Birds").url)
-    page.keyboard.type("finch\n")
+    type_in_the_box(page, "finch\n")
     expect(page).to_have_title("finch – Birds")
     expect(page.locator("h1")).to_have_text("Our club")
     expect(page.locator(".nh-hit")).to_have_count(10)
