@@ -1,7 +1,6 @@
 """From JSON Lines to a finished index on every core, beside Lucene with its standard analyzer."""
 
 import argparse
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -25,7 +24,6 @@ def run_once(commands: dict[str, Sequence[object]]) -> dict[str, tuple[Cost, int
     folder = fresh_folder(WORK / "index")
     results = {}
     for name, command in commands.items():
-        os.sync()
         size_before = folder_size(folder)
         cost = measure(command, folder / "index.log")
         results[name] = cost, folder_size(folder) - size_before
