@@ -6,6 +6,7 @@
 
 #include "base/strings.h"
 #include "base/utf8.h"
+#include "searcher/engine/facets.h"
 #include "searcher/snippets/sought_text.h"
 #include "searcher/syntax/query.h"
 #include "shard/analysis/tokenizer.h"
@@ -57,8 +58,8 @@ std::string Suggester::Respell(std::string_view text, const Plan& plan) const {
 std::string Suggester::Correction(const std::string& word) const {
   const size_t length = CodePoints(word).size();
   if (length < kShortestRespelt || std::any_of(word.begin(), word.end(), IsAsciiDigit)) return {};
-  const std::vector<Candidate> itself = ByLiveDocuments({word});
-  const int64_t documents = itself.empty() ? 0 : itself[0].documents;
+  const std::vector<FacetCount> itself = ByLiveDocuments({word});
+  const int64_t documents = itself.empty() ? 0 : itself[0].count;
   if (documents > kMaxDocumentsWithASlip) return {};
 
   const int max_edits = length >= kShortestWithTwoEdits && documents == 0 ? 2 : 1;
@@ -70,9 +71,8 @@ std::string Suggester::Correction(const std::string& word) const {
             if (distance == edits) near.emplace_back(term);
           });
     }
-    const std::vector<Candidate> candidates = ByLiveDocuments(near);
-    if (!candidates.empty() && candidates[0].documents > documents * kCommonerByFar)
-      return candidates[0].term;
+    const std::vector<FacetCount> candidates = ByLiveDocuments(near);
+    if (!candidates.empty() && candidates[0].count > documents * kCommonerByFar) return candidates[0].value;
   }
   return {};
 }
@@ -89,19 +89,18 @@ std::vector<std::string> Suggester::Complete(std::string_view text, size_t count
   }
   if (words.empty() || last.end != text.size()) return {};
 
-  std::vector<Candidate> candidates = Continuations(words.back(), std::max(count, kContinuationsTried));
+  std::vector<FacetCount> candidates = Continuations(words.back(), std::max(count, kContinuationsTried));
   words.pop_back();
   if (!words.empty()) {
     BooleanPlan together;
-    for (const std::string& word : words) together.filter.push_back(Anywhere(word));
-    for (Candidate& candidate : candidates) {
+    for (const std::string& word : words) together.filter.push_back(Anywhere({word}));
+    for (FacetCount& candidate : candidates) {
       Plan plan{together};
-      std::get<BooleanPlan>(plan.node).filter.push_back(Anywhere(candidate.term));
-      candidate.documents =
-          engine_.Search(plan, {.count = 0, .exact_total = true, .deadline = deadline_}).total;
+      std::get<BooleanPlan>(plan.node).filter.push_back(Anywhere({candidate.value}));
+      candidate.count = engine_.Search(plan, {.count = 0, .exact_total = true, .deadline = deadline_}).total;
     }
     std::stable_sort(candidates.begin(), candidates.end(),
-                     [](const Candidate& a, const Candidate& b) { return a.documents > b.documents; });
+                     [](const FacetCount& a, const FacetCount& b) { return a.count > b.count; });
   }
 
   std::vector<std::string> completions;
@@ -113,7 +112,7 @@ std::vector<std::string> Suggester::Complete(std::string_view text, size_t count
 }
 
 // The commonest terms that begin with `prefix`.
-std::vector<Suggester::Candidate> Suggester::Continuations(const std::string& prefix, size_t count) const {
+std::vector<FacetCount> Suggester::Continuations(const std::string& prefix, size_t count) const {
   std::map<std::string, int64_t, std::less<>> doc_freqs;
   for (const std::string& field : fields_) {
     TermWalk(segments_, field, deadline_).From(prefix, [&](shard::TermsCursor& cursor) {
@@ -133,25 +132,18 @@ std::vector<Suggester::Candidate> Suggester::Continuations(const std::string& pr
 }
 
 // The terms that live documents hold, the commonest first.
-std::vector<Suggester::Candidate> Suggester::ByLiveDocuments(const std::vector<std::string>& terms) const {
+std::vector<FacetCount> Suggester::ByLiveDocuments(const std::vector<std::string>& terms) const {
   if (terms.empty()) return {};
-  BooleanPlan any;
-  for (const std::string& field : fields_) any.should.push_back({TermPlan{field, terms}});
   std::map<std::string, int64_t> documents;
-  for (const auto& [key, doc_freq] : engine_.Gather({std::move(any)}, StatisticsScope::kLive).doc_freqs) {
+  for (const auto& [key, doc_freq] : engine_.Gather(Anywhere(terms), StatisticsScope::kLive).doc_freqs) {
     if (doc_freq > 0) documents[key.second] = std::max(documents[key.second], doc_freq);
   }
-  std::vector<Candidate> candidates;
-  candidates.reserve(documents.size());
-  for (const auto& [term, count] : documents) candidates.push_back({term, count});
-  std::stable_sort(candidates.begin(), candidates.end(),
-                   [](const Candidate& a, const Candidate& b) { return a.documents > b.documents; });
-  return candidates;
+  return CommonestFirst(documents);
 }
 
-Plan Suggester::Anywhere(const std::string& term) const {
+Plan Suggester::Anywhere(const std::vector<std::string>& terms) const {
   BooleanPlan any;
-  for (const std::string& field : fields_) any.should.push_back({TermPlan{field, {term}}});
+  for (const std::string& field : fields_) any.should.push_back({TermPlan{field, terms}});
   return {std::move(any)};
 }
 

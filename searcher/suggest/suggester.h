@@ -23,15 +23,10 @@ class Suggester {
   [[nodiscard]] std::vector<std::string> Complete(std::string_view text, size_t count) const;
 
  private:
-  struct Candidate {
-    std::string term;
-    int64_t documents = 0;
-  };
-
   [[nodiscard]] std::string Correction(const std::string& word) const;
-  [[nodiscard]] std::vector<Candidate> Continuations(const std::string& prefix, size_t count) const;
-  [[nodiscard]] std::vector<Candidate> ByLiveDocuments(const std::vector<std::string>& terms) const;
-  [[nodiscard]] Plan Anywhere(const std::string& term) const;
+  [[nodiscard]] std::vector<FacetCount> Continuations(const std::string& prefix, size_t count) const;
+  [[nodiscard]] std::vector<FacetCount> ByLiveDocuments(const std::vector<std::string>& terms) const;
+  [[nodiscard]] Plan Anywhere(const std::vector<std::string>& terms) const;
 
   SegmentList segments_;
   const Engine& engine_;
