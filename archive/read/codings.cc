@@ -13,11 +13,11 @@
 #include "base/error.h"
 #include "base/strings.h"
 #include "crawler/parse/encoding.h"
+#include "crawler/parse/expansion.h"
 
 namespace nuthatch::archive {
 namespace {
 
-constexpr std::string_view kGzipMagic = "\x1f\x8b";
 constexpr std::string_view kZstdMagic = "\x28\xb5\x2f\xfd";
 
 // Nothing unless the body starts with a chunk.
@@ -45,97 +45,62 @@ std::optional<DecodedBody> Unchunked(std::string_view body) {
   }
 }
 
-enum class ExpandStep { kMore, kEnd, kBad };
-
-// `step(packed, into, room)` takes from `packed` and lowers `room` by what it writes.
-template <typename Step>
-DecodedBody Expanded(std::string_view packed, std::string_view coding, size_t max_bytes, Step step) {
-  DecodedBody plain{.is_whole = false};
-  for (size_t size = 0;;) {
-    plain.bytes.resize(std::min(std::max(2 * size, 4 * packed.size() + 4096), max_bytes + 1));
-    size_t room = plain.bytes.size() - size;
-    const size_t left_before = packed.size();
-    const ExpandStep result = step(packed, plain.bytes.data() + size, room);
-    if (result == ExpandStep::kBad) throw DecodeError(fmt::format("the body's {} coding is damaged", coding));
-    const bool moved = packed.size() < left_before || plain.bytes.size() - room > size;
-    size = plain.bytes.size() - room;
-    if (result == ExpandStep::kMore && moved && size <= max_bytes) continue;
-    plain.is_whole = result == ExpandStep::kEnd;
-    plain.bytes.resize(size);
-    return plain;
-  }
+DecodedBody Undamaged(Expansion plain, std::string_view coding) {
+  if (plain.state == Expansion::State::kDamaged)
+    throw DecodeError(fmt::format("the body's {} coding is damaged", coding));
+  return {std::move(plain.bytes), plain.state == Expansion::State::kWhole};
 }
 
-DecodedBody Inflated(std::string_view body, std::string_view coding, int window, size_t max_bytes) {
-  z_stream stream{};
-  if (inflateInit2(&stream, window) != Z_OK) throw std::bad_alloc();
-  const std::unique_ptr<z_stream, decltype(&inflateEnd)> ender(&stream, inflateEnd);
-  return Expanded(body, coding, max_bytes, [&](std::string_view& packed, char* into, size_t& room) {
-    stream.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(packed.data()));
-    stream.avail_in = packed.size();
-    stream.next_out = reinterpret_cast<Bytef*>(into);
-    stream.avail_out = room;
-    int result = Z_OK;
-    do {
-      if (result == Z_STREAM_END) inflateReset(&stream);
-      result = inflate(&stream, Z_NO_FLUSH);
-      packed.remove_prefix(packed.size() - stream.avail_in);
-    } while (result == Z_STREAM_END && packed.starts_with(kGzipMagic));
-    room = stream.avail_out;
-    if (result == Z_STREAM_END) return ExpandStep::kEnd;
-    return result == Z_OK || result == Z_BUF_ERROR ? ExpandStep::kMore : ExpandStep::kBad;
-  });
-}
-
-DecodedBody FromBrotli(std::string_view body, size_t max_bytes) {
+Expansion FromBrotli(std::string_view body, size_t max_bytes) {
   const std::unique_ptr<BrotliDecoderState, decltype(&BrotliDecoderDestroyInstance)> state(
       BrotliDecoderCreateInstance(nullptr, nullptr, nullptr), BrotliDecoderDestroyInstance);
-  return Expanded(body, "br", max_bytes, [&](std::string_view& packed, char* into, size_t& room) {
+  return Expand(body, max_bytes, [&](std::string_view& packed, char* into, size_t& room) {
     size_t left = packed.size();
     const auto* next_in = reinterpret_cast<const uint8_t*>(packed.data());
     auto* next_out = reinterpret_cast<uint8_t*>(into);
     const auto result =
         BrotliDecoderDecompressStream(state.get(), &left, &next_in, &room, &next_out, nullptr);
-    if (result == BROTLI_DECODER_RESULT_ERROR) return ExpandStep::kBad;
+    if (result == BROTLI_DECODER_RESULT_ERROR) return Expansion::State::kDamaged;
     packed.remove_prefix(packed.size() - left);
-    return result == BROTLI_DECODER_RESULT_SUCCESS ? ExpandStep::kEnd : ExpandStep::kMore;
+    return result == BROTLI_DECODER_RESULT_SUCCESS ? Expansion::State::kWhole : Expansion::State::kUnfinished;
   });
 }
 
-DecodedBody FromZstd(std::string_view body, size_t max_bytes) {
+Expansion FromZstd(std::string_view body, size_t max_bytes) {
   const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
-  return Expanded(body, "zstd", max_bytes, [&](std::string_view& packed, char* into, size_t& room) {
+  return Expand(body, max_bytes, [&](std::string_view& packed, char* into, size_t& room) {
     ZSTD_inBuffer in{packed.data(), packed.size(), 0};
     ZSTD_outBuffer out{into, room, 0};
     size_t result = 0;
     do {
       result = ZSTD_decompressStream(context.get(), &out, &in);
     } while (result == 0 && packed.substr(in.pos).starts_with(kZstdMagic));
-    if (ZSTD_isError(result) != 0) return ExpandStep::kBad;
+    if (ZSTD_isError(result) != 0) return Expansion::State::kDamaged;
     packed.remove_prefix(in.pos);
     room -= out.pos;
-    return result == 0 ? ExpandStep::kEnd : ExpandStep::kMore;
+    return result == 0 ? Expansion::State::kWhole : Expansion::State::kUnfinished;
   });
 }
 
 // Servers send it with zlib's header, as RFC 9110 says, and without.
-DecodedBody FromDeflate(std::string_view body, size_t max_bytes) {
+Expansion FromDeflate(std::string_view body, size_t max_bytes) {
   const bool has_header =
       body.size() > 1 && (body[0] & 15) == Z_DEFLATED && LoadBigEndian<uint16_t>(body.data()) % 31 == 0;
-  return Inflated(body, "deflate", has_header ? MAX_WBITS : -MAX_WBITS, max_bytes);
+  return ExpandDeflate(body, has_header ? DeflateWrapping::kZlib : DeflateWrapping::kNone, max_bytes);
 }
 
 // Nothing if the body does not have that coding.
 std::optional<DecodedBody> WithoutCoding(std::string_view body, const std::string& coding, size_t max_bytes) {
   if (coding == "chunked") return Unchunked(body);
   if ((coding == "gzip" || coding == "x-gzip") && body.starts_with(kGzipMagic)) {
-    return Inflated(body, coding, 16 + MAX_WBITS, max_bytes);
+    return Undamaged(ExpandDeflate(body, DeflateWrapping::kGzip, max_bytes), coding);
   }
-  if (coding == "zstd" && body.starts_with(kZstdMagic)) return FromZstd(body, max_bytes);
+  if (coding == "zstd" && body.starts_with(kZstdMagic)) return Undamaged(FromZstd(body, max_bytes), coding);
   if (coding != "br" && coding != "deflate") return std::nullopt;
   // These two have no signature, so text lacks them unless it decodes to the end.
   try {
-    DecodedBody plain = coding == "br" ? FromBrotli(body, max_bytes) : FromDeflate(body, max_bytes);
+    DecodedBody plain =
+        Undamaged(coding == "br" ? FromBrotli(body, max_bytes) : FromDeflate(body, max_bytes), coding);
     if ((plain.is_whole && !plain.bytes.empty()) || !IsValidUtf8(body)) return plain;
   } catch (const DecodeError&) {
     if (!IsValidUtf8(body)) throw;

@@ -3,8 +3,6 @@
 #include <curl/curl.h>
 #include <expat.h>
 #include <fmt/core.h>
-#define ZLIB_CONST
-#include <zlib.h>
 
 #include <algorithm>
 #include <memory>
@@ -12,6 +10,7 @@
 #include "base/iso_date.h"
 #include "base/strings.h"
 #include "crawler/parse/charset.h"
+#include "crawler/parse/expansion.h"
 #include "crawler/parse/media_type.h"
 #include "crawler/parse/page.h"
 #include "crawler/url/characters.h"
@@ -19,8 +18,6 @@
 
 namespace nuthatch {
 namespace {
-
-constexpr std::string_view kGzipMagic = "\x1f\x8b";
 
 std::string_view LocalNameOf(std::string_view name) { return name.substr(name.find(':') + 1); }
 
@@ -44,20 +41,9 @@ std::string_view FirstElementOf(std::string_view xml) {
 
 // Stops one byte past the limit, or where the stream is damaged.
 std::string GunzipSitemap(std::string_view packed, Sitemap& sitemap) {
-  z_stream stream{.next_in = reinterpret_cast<const Bytef*>(packed.data()),
-                  .avail_in = static_cast<uInt>(packed.size())};
-  int result = inflateInit2(&stream, MAX_WBITS + 16);
-  std::string text;
-  while (result == Z_OK && text.size() <= kMaxSitemapBytes) {
-    text.resize(std::min(2 * text.size() + packed.size(), kMaxSitemapBytes + 1));
-    stream.next_out = reinterpret_cast<Bytef*>(text.data() + stream.total_out);
-    stream.avail_out = text.size() - stream.total_out;
-    result = inflate(&stream, Z_SYNC_FLUSH);
-    text.resize(stream.total_out);
-  }
-  inflateEnd(&stream);
-  if (result != Z_OK && result != Z_STREAM_END) sitemap.fault = "its gzip data is damaged";
-  return text;
+  Expansion text = ExpandDeflate(packed, DeflateWrapping::kGzip, kMaxSitemapBytes);
+  if (text.state != Expansion::State::kWhole) sitemap.fault = "its gzip data is damaged";
+  return std::move(text.bytes);
 }
 
 // Many sites write `?a=1&b=2` or `&nbsp;` into their XML. Such an ampersand stands for itself.
