@@ -20,11 +20,26 @@ inline constexpr std::string_view kManifestFile = "manifest.json";
 // The analyzer of an index whose terms another program made.
 inline constexpr int kForeignAnalyzer = 0;
 
+struct ShardFile {
+  std::string name;
+  bool is_side = false;  // In the shard's side directory, not its Lucene one.
+  uint64_t bytes = 0;
+  std::string hash;  // Its ContentHash.
+
+  bool operator==(const ShardFile&) const = default;
+};
+
+// XXH3's 128 bits, as 32 hexadecimal digits.
+std::string ContentHash(std::string_view bytes);
+
 struct ShardEntry {
   std::string name;     // Its directory within the index.
   uint64_t commit = 0;  // The N of its segments_N.
   uint64_t ledger = 0;  // The N of its ledger_N; 0 if it has none.
   uint64_t live_documents = 0;
+  // All that this generation uses: Lucene's files by name, then the side files. Empty if an earlier release
+  // wrote the manifest.
+  std::vector<ShardFile> files;
 
   bool operator==(const ShardEntry&) const = default;
 };
@@ -41,7 +56,12 @@ struct Manifest {
 
 // `source` names the text in errors.
 Manifest ParseManifest(std::string_view text, const std::string& source);
+// Without the lists of files, so that it is small enough to send around.
 std::string ManifestText(const Manifest& manifest);
+
+// One entry with its files, as a task hands it to the driver.
+std::string ShardEntryText(const ShardEntry& entry);
+ShardEntry ParseShardEntry(std::string_view text, const std::string& source);
 
 bool HasManifest(const std::string& index);
 Manifest ReadManifest(const std::string& index);
