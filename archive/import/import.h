@@ -4,13 +4,10 @@
 #include <vector>
 
 #include "archive/import/file_import.h"
-#include "crawler/import/importer.h"
 
 namespace nuthatch::archive {
 
 struct ImportSummary {
-  void Merge(const ImportSummary& other);
-
   // Whole lines.
   std::string Describe() const;
 
@@ -21,7 +18,7 @@ struct ImportSummary {
 };
 
 // Imports files, "-" for standard input, and the archives anywhere under directories. Throws before it
-// changes anything if one is missing. For a directory on HDFS, jobs do the work.
+// changes anything if one is missing.
 ImportSummary ImportArchives(const std::string& segments_directory, const std::vector<std::string>& paths,
                              const Config& config);
 

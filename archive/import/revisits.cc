@@ -11,6 +11,7 @@
 #include <random>
 #include <set>
 
+#include "archive/import/originals.h"
 #include "archive/import/record_capture.h"
 #include "base/directory.h"
 #include "base/path_lock.h"
@@ -18,6 +19,9 @@
 
 namespace nuthatch::archive {
 namespace {
+
+constexpr std::string_view kWaitingRevisits = ".revisits";
+constexpr std::string_view kNewRevisitsPrefix = ".revisits-";
 
 // By path.
 std::map<std::string, Descriptor> LockIdleJournals(const std::string& directory) {
@@ -30,17 +34,10 @@ std::map<std::string, Descriptor> LockIdleJournals(const std::string& directory)
   return locks;
 }
 
-}  // namespace
-
-std::string EntryOfRevisit(const Record& revisit) { return Encode(revisit.fields).append(revisit.block); }
-
-Record RevisitOfEntry(std::string_view entry) {
-  DataInput in(entry);
-  return {.fields = Metadata::Read(in), .block = in.Rest()};
-}
-
+// Returns false if the revisit must go on waiting.
 bool ImportRevisit(std::string_view entry, Originals& originals, Importer& importer) {
-  const Record revisit = RevisitOfEntry(entry);
+  DataInput in(entry);
+  const Record revisit{.fields = Metadata::Read(in), .block = in.Rest()};
   try {
     std::optional<Capture> capture = originals.Complete(revisit);
     if (!capture) return false;
@@ -50,6 +47,8 @@ bool ImportRevisit(std::string_view entry, Originals& originals, Importer& impor
   }
   return true;
 }
+
+}  // namespace
 
 Revisits::Revisits(Importer& importer)
     : importer_(importer), timer_([this](const std::stop_token& stop) { ResolveByAge(stop); }) {}
@@ -63,7 +62,7 @@ void Revisits::Add(const Record& record) {
     lock_ = WaitForFileLock(path);
     journal_.emplace(path);
   }
-  journal_->Append(EntryOfRevisit(record));
+  journal_->Append(Encode(record.fields).append(record.block));
 }
 
 uint64_t Revisits::Finish() {
@@ -94,7 +93,7 @@ uint64_t Revisits::Resolve() {
   if (sources.empty() && !Exists(path)) return 0;
   sources.emplace(path, WaitForFileLock(path));
 
-  Originals originals(importer_.Directory(), importer_.Encoder());
+  Originals originals(importer_);
   RemoveAll(path + ".new");
   Journal waiting(path + ".new");
   std::set<CatalogKey> waiting_keys;

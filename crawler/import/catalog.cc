@@ -41,7 +41,6 @@ void WriteCatalogKey(DataOutput& out, CatalogKey key) {
 }
 
 std::span<const MarkEntry> EntriesOfMark(std::string_view mark) {
-  if (mark.empty()) return {};
   return {reinterpret_cast<const MarkEntry*>(mark.data() + kMarkEntriesStart),
           LoadLittleEndian<uint64_t>(mark.data() + kMarkHeader.size())};
 }
@@ -49,7 +48,6 @@ std::span<const MarkEntry> EntriesOfMark(std::string_view mark) {
 MappedFile MapImportMark(const std::string& path) {
   MappedFile file(path);
   const std::string_view mark = file.Bytes();
-  if (mark.empty()) return file;
   if (!mark.starts_with(kMarkHeader)) throw CorruptError(path, 0, "not a list that this release can read");
   if (mark.size() < kMarkEntriesStart ||
       EntriesOfMark(mark).size() > (mark.size() - kMarkEntriesStart) / sizeof(MarkEntry)) {
@@ -58,13 +56,13 @@ MappedFile MapImportMark(const std::string& path) {
   return file;
 }
 
-std::string UrlInMark(const std::string& path, std::string_view mark, const MarkEntry& entry) {
+std::string UrlInMark(const std::string& segment, std::string_view mark, const MarkEntry& entry) {
   try {
     DataInput in(mark.substr(kMarkEntriesStart + EntriesOfMark(mark).size_bytes()));
     in.Bytes(entry.url_offset);
     return std::string(in.Text());
   } catch (const DecodeError& error) {
-    throw CorruptError(path, mark.size(), error.what());
+    throw CorruptError(JoinPath(segment, kImportedMark), mark.size(), error.what());
   }
 }
 
@@ -120,17 +118,6 @@ void CatalogWriter::Save(const std::string& segment) {
   file.Sync();
 }
 
-std::vector<std::string> ImportMarkFiles(const std::string& segment) {
-  const std::string mark = JoinPath(segment, kImportedMark);
-  const std::optional<FileFacts> facts = Examine(mark);
-  if (!facts) return {};
-  if (!facts->is_directory) return {mark};
-  std::vector<std::string> files = ListDirectory(mark);
-  std::erase_if(files, [](const std::string& name) { return !name.starts_with("part-"); });
-  for (size_t part = 0; part < files.size(); ++part) files[part] = JoinPath(mark, PartName(part));
-  return files;
-}
-
 void MergeImportMarks(const std::vector<std::string>& sources, const std::vector<std::string>& merged) {
   std::vector<CatalogWriter> writers(merged.size());
   std::unordered_map<std::string, std::pair<CatalogWriter*, uint64_t>> homes;  // With the URL's offset.
@@ -143,53 +130,36 @@ void MergeImportMarks(const std::vector<std::string>& sources, const std::vector
     }
   }
   for (const std::string& source : sources) {
-    for (const std::string& path : ImportMarkFiles(source)) {
-      const MappedFile mark = MapImportMark(path);
-      for (const MarkEntry& entry : EntriesOfMark(mark.Bytes())) {
-        const auto home = homes.find(UrlInMark(path, mark.Bytes(), entry));
-        if (home != homes.end()) home->second.first->Add({entry.key, entry.time, home->second.second});
-      }
+    const std::string path = JoinPath(source, kImportedMark);
+    if (FileSize(path) == 0) continue;
+    const MappedFile mark = MapImportMark(path);
+    for (const MarkEntry& entry : EntriesOfMark(mark.Bytes())) {
+      const auto home = homes.find(UrlInMark(source, mark.Bytes(), entry));
+      if (home != homes.end()) home->second.first->Add({entry.key, entry.time, home->second.second});
     }
   }
   for (size_t i = 0; i < merged.size(); ++i) writers[i].Save(merged[i]);
 }
 
 void Catalog::Refresh() {
-  std::map<std::string, std::vector<Part>> current;
+  std::map<std::string, MappedFile> current;
   for (const std::string& segment : ListSegments(directory_)) {
-    for (const std::string& file : ImportMarkFiles(segment)) {
-      // A mapping outlasts a merge that removes the segment.
-      current[segment].push_back({file, IsRemote(file) ? std::nullopt : std::optional(MapImportMark(file))});
-    }
+    const std::string path = JoinPath(segment, kImportedMark);
+    if (Exists(path) && FileSize(path) > 0) current.emplace(segment, MapImportMark(path));
   }
   marks_ = std::move(current);
 }
 
-void Catalog::Search(const std::string& segment, Part& part, CatalogKey key, int64_t time,
-                     std::optional<Match>& latest) {
-  if (!part.mark) part.mark = MapImportMark(part.file);
-  const std::span<const MarkEntry> entries = EntriesOfMark(part.mark->Bytes());
-  const auto after = std::upper_bound(entries.begin(), entries.end(), MarkEntry{key, time, UINT64_MAX});
-  if (after == entries.begin()) return;
-  const MarkEntry& entry = after[-1];
-  if (entry.key == key && (!latest || entry.time >= latest->time))
-    latest = {entry.time, segment, UrlInMark(part.file, part.mark->Bytes(), entry)};
-}
-
-std::optional<Catalog::Match> Catalog::Latest(std::string_view url, CatalogKey key, int64_t time) {
+std::optional<Catalog::Match> Catalog::Latest(CatalogKey key, int64_t time) const {
   std::optional<Match> latest;
-  for (auto& [segment, parts] : marks_)
-    Search(segment, parts[HashPartition(url, parts.size())], key, time, latest);
-  return latest;
-}
-
-std::optional<Catalog::Match> Catalog::WithAlias(std::string_view alias, std::string_view likely_url) {
-  if (alias.empty()) return std::nullopt;
-  const CatalogKey key = CatalogKey::OfAlias(alias);
-  std::optional<Match> latest = Latest(likely_url, key);
-  if (latest && latest->url == likely_url) return latest;
-  for (auto& [segment, parts] : marks_) {
-    for (Part& part : parts) Search(segment, part, key, INT64_MAX, latest);
+  for (const auto& [segment, mark] : marks_) {
+    const std::span<const MarkEntry> entries = EntriesOfMark(mark.Bytes());
+    const auto after = std::upper_bound(entries.begin(), entries.end(), MarkEntry{key, time, UINT64_MAX});
+    if (after == entries.begin()) continue;
+    const MarkEntry& entry = after[-1];
+    if (entry.key == key && (!latest || entry.time >= latest->time)) {
+      latest = {entry.time, segment, UrlInMark(segment, mark.Bytes(), entry)};
+    }
   }
   return latest;
 }

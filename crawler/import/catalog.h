@@ -13,8 +13,7 @@
 #include "segment/records/record.h"
 
 // An imported segment's kImportedMark file lists its captures under hashed keys. By those, an import knows
-// what it has seen before, and a revisit finds its body. Where several tasks wrote the segment, the mark is a
-// directory of such files, partitioned by URL as a table is.
+// what it has seen before, and a revisit finds its body.
 
 namespace nuthatch {
 
@@ -71,13 +70,10 @@ class CatalogWriter {
   std::string urls_;
 };
 
-// The files of a segment's mark, in order. None if it was not imported.
-std::vector<std::string> ImportMarkFiles(const std::string& segment);
-
 // Gives each of the `merged` segments a mark with all that those of `sources` list for its URLs.
 void MergeImportMarks(const std::vector<std::string>& sources, const std::vector<std::string>& merged);
 
-// The marks of a directory's segments. A file on HDFS is downloaded when it is first needed. Not thread-safe.
+// The marks of a directory's segments. Not thread-safe.
 class Catalog {
  public:
   struct Match {
@@ -91,23 +87,12 @@ class Catalog {
   // Catches up with the segments that have come and gone.
   void Refresh();
 
-  // The last capture that is no later than `time`, under a key that was made from `url`.
-  std::optional<Match> Latest(std::string_view url, CatalogKey key, int64_t time = INT64_MAX);
-
-  // The last capture that has the alias, or perhaps an earlier one of `likely_url`, which is quicker to find.
-  std::optional<Match> WithAlias(std::string_view alias, std::string_view likely_url);
+  // The last capture under `key` that is no later than `time`.
+  std::optional<Match> Latest(CatalogKey key, int64_t time = INT64_MAX) const;
 
  private:
-  struct Part {
-    std::string file;
-    std::optional<MappedFile> mark;
-  };
-
-  static void Search(const std::string& segment, Part& part, CatalogKey key, int64_t time,
-                     std::optional<Match>& latest);
-
   std::string directory_;
-  std::map<std::string, std::vector<Part>> marks_;  // By segment.
+  std::map<std::string, MappedFile> marks_;  // By segment.
 };
 
 }  // namespace nuthatch
