@@ -82,11 +82,13 @@ PreparedQuery Searcher::Prepare(const Request& request, const Survey* whole) con
   return query;
 }
 
-Survey Searcher::SurveyWith(const Request& request, Expansions known) const {
+Survey Searcher::SurveyWith(const Request& request, FormsSource forms) const {
+  Survey survey;
   Expander expander(segments_, StatisticsScope::kLive, settings_.max_terms,
-                    Deadline::clock::now() + settings_.timeout, known);
-  Statistics statistics = engine_.Gather(PlanOf(request, expander), StatisticsScope::kLive);
-  return {std::move(known), std::move(statistics)};
+                    Deadline::clock::now() + settings_.timeout, survey.expansions);
+  expander.TakeFormsFrom(std::move(forms));
+  survey.statistics = engine_.Gather(PlanOf(request, expander), StatisticsScope::kLive);
+  return survey;
 }
 
 Plan Searcher::PlanOf(const Request& request, Expander& expander) const {

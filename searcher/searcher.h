@@ -48,8 +48,8 @@ class Searcher {
   [[nodiscard]] std::vector<Hit> Describe(const PreparedQuery& query,
                                           std::span<const RankedHit> winners) const;
 
-  // The expansions and statistics of a ranked query, taking those that are `known` as they are.
-  [[nodiscard]] Survey SurveyWith(const Request& request, Expansions known) const;
+  // The expansions and statistics of a ranked query, with words' forms from elsewhere.
+  [[nodiscard]] Survey SurveyWith(const Request& request, FormsSource forms) const;
 
   // Another spelling of the query that may be worth a trial; empty if there is none.
   [[nodiscard]] std::string Respell(const PreparedQuery& query) const;

@@ -113,23 +113,45 @@ def median_millis(server: Server, requests: list[str]) -> float:
     return statistics.median(times) * 1000
 
 
+def measure_broker(broker: Server, requests: list[str]) -> tuple[float, float]:
+    """The median in milliseconds, and the mean number of round trips to the nodes."""
+    before = broker.metric("broker_rounds_total")
+    median = median_millis(broker, requests)
+    return median, (broker.metric("broker_rounds_total") - before) / len(requests)
+
+
 def report_fan_out(cluster: Cluster, queries: list[str]) -> None:
     cluster.deploy("eight", "-replicas", 1)
-    requests = our_requests(queries, snippets=True)
+    requests = our_requests(list(dict.fromkeys(queries)), snippets=True)
     alone = cluster.serve("eight")
-    for server in alone, cluster.serve():
-        median_millis(server, requests)
-    runs = []
+    median_millis(alone, requests)
+    runs, footprints = [], []
     for _ in range(3):
+        unprepared = cluster.serve(props={"broker.common.words": 0})
+        without = measure_broker(unprepared, requests)
+        start = time.perf_counter()
         broker = cluster.serve()
-        runs.append([median_millis(server, requests) for server in (alone, broker, broker)])
+        broker.wait_until_learned()
+        footprints.append((time.perf_counter() - start, private_bytes(broker.process.pid)))
+        one = median_millis(alone, requests), 0.0
+        runs.append([one, measure_broker(broker, requests), measure_broker(broker, requests), without])
+        unprepared.kill()
         broker.kill()
-    times = list(map(statistics.median, zip(*runs, strict=True)))
-    labels = ["one process", "3 nodes, a new broker", "3 nodes, a broker that has met the words"]
-    rows = [
-        [label, f"{took:.2f}", f"{took - times[0]:.2f}"] for label, took in zip(labels, times, strict=True)
+    labels = [
+        "one process",
+        "3 nodes, queries that the broker has never seen",
+        "3 nodes, the same queries again",
+        "3 nodes, new queries, broker.common.words=0",
     ]
-    print_table("8 shards, one query at a time, in ms", ["service", "median", "added"], rows)
+    figures = [statistics.median_low(column) for column in zip(*runs, strict=True)]
+    rows = [
+        [label, f"{took:.2f}", f"{took - figures[0][0]:.2f}", f"{rounds:.2f}"]
+        for label, (took, rounds) in zip(labels, figures, strict=True)
+    ]
+    print_table("8 shards, one query at a time, in ms", ["service", "median", "added", "round trips"], rows)
+    seconds, memory = statistics.median_low(footprints)
+    rows = [[f"{seconds:.1f} s", megabytes(memory)]]
+    print_table("A new broker learns the common words", ["time", "private memory then"], rows)
 
 
 def report_small_change(cluster: Cluster, records: Path) -> None:

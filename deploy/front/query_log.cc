@@ -87,6 +87,7 @@ void QueryLog::Count(std::string_view outcome, int64_t micros) {
 std::string QueryLog::Metrics() const {
   const std::lock_guard lock(mutex_);
   std::string text =
+      inner_.Metrics() +
       "# HELP nuthatch_queries_total Searches, by outcome.\n# TYPE nuthatch_queries_total counter\n";
   for (const auto& [outcome, count] : outcomes_)
     text += fmt::format("nuthatch_queries_total{{outcome=\"{}\"}} {}\n", outcome, count);

@@ -25,7 +25,7 @@ class QueryLog final : public rpc::Backend {
   void CountShed();
 
   // Prometheus's text format. It holds no query.
-  std::string Metrics() const;
+  std::string Metrics() const override;
 
   // The last two minutes second by second, and the commonest queries.
   std::string Json() const;

@@ -35,6 +35,9 @@ class Backend {
   virtual std::vector<std::string> Complete(const std::string& text, uint32_t count) = 0;
   virtual std::shared_ptr<const ClusterView> View() const = 0;
 
+  // Lines in Prometheus's format about what only this kind of backend does.
+  virtual std::string Metrics() const { return {}; }
+
   // How many threads may usefully call it at once.
   virtual size_t Concurrency() const = 0;
 };

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <atomic>
 #include <random>
@@ -7,7 +9,7 @@
 #include "base/config.h"
 #include "base/parallel.h"
 #include "rpc/broker/fan_out.h"
-#include "rpc/broker/word_statistics.h"
+#include "rpc/broker/word_learner.h"
 #include "rpc/transport/credentials.h"
 #include "searcher/planning/engine_request.h"
 #include "searcher/query_error.h"
@@ -18,19 +20,30 @@ namespace {
 
 using searcher::RankedHit;
 
-// Fetches the winners' fields and snippets. Those of a shard that goes missing now are left out.
-std::vector<Hit> DescribeWinners(FanOut& fan_out, const Question& question) {
+using DescribedHits = std::map<searcher::HitAddress, Hit>;
+
+// Fetches the fields and snippets of the winners that are not yet `described`. Those of a shard that goes
+// missing now are left out.
+std::vector<Hit> DescribeWinners(FanOut& fan_out, Question question, const std::vector<RankedHit>& winners,
+                                 DescribedHits described) {
+  question.phase = Phase::DESCRIBE;
   std::set<uint32_t> shards;
-  for (const RankedHit& winner : question.winners) shards.insert(winner.address.shard);
-  std::vector<FanOut::Reply> replies = fan_out.Ask(question, {shards.begin(), shards.end()});
-  std::vector<size_t> taken(replies.size());
-  std::vector<Hit> hits;
-  for (const RankedHit& winner : question.winners) {
-    for (size_t i = 0; i < replies.size(); ++i) {
-      if (!std::binary_search(replies[i].shards.begin(), replies[i].shards.end(), winner.address.shard))
-        continue;
-      hits.push_back(std::move(replies[i].answer.results.hits.at(taken[i]++)));
+  for (const RankedHit& winner : winners) {
+    if (described.contains(winner.address)) continue;
+    question.winners.push_back(winner);
+    shards.insert(winner.address.shard);
+  }
+  for (FanOut::Reply& reply : fan_out.Ask(question, {shards.begin(), shards.end()})) {
+    size_t taken = 0;
+    for (const RankedHit& winner : question.winners) {
+      if (std::binary_search(reply.shards.begin(), reply.shards.end(), winner.address.shard))
+        described[winner.address] = std::move(reply.answer.results.hits.at(taken++));
     }
+  }
+  std::vector<Hit> hits;
+  for (const RankedHit& winner : winners) {
+    if (const auto found = described.find(winner.address); found != described.end())
+      hits.push_back(std::move(found->second));
   }
   return hits;
 }
@@ -51,15 +64,17 @@ Results SearchInPhases(FanOut& fan_out, WordStatistics& words, Question question
   thread_local std::mt19937_64 tickets(uint64_t{std::random_device()()} << 32 | std::random_device()());
   question.ticket = tickets();
   question.phase = Phase::RANK;
+  question.describes_likely = true;
   std::vector<searcher::Ranking> parts;
-  for (FanOut::Reply& reply : fan_out.Ask(question, fan_out.shards()))
-    parts.push_back(std::move(reply.answer.ranking));
+  DescribedHits described;
+  for (auto& [shards, answer] : fan_out.Ask(question, fan_out.shards())) {
+    for (size_t i = 0; i < answer.results.hits.size(); ++i)
+      described[answer.ranking.hits.at(i).address] = std::move(answer.results.hits[i]);
+    parts.push_back(std::move(answer.ranking));
+  }
   searcher::Ranking ranking = MergeRankings(question.request, std::move(parts));
   Results results = SummaryOf(question.request, ranking);
-
-  question.phase = Phase::DESCRIBE;
-  question.winners = std::move(ranking.hits);
-  results.hits = DescribeWinners(fan_out, question);
+  results.hits = DescribeWinners(fan_out, std::move(question), ranking.hits, std::move(described));
   results.missing_shards = fan_out.MissingShards();
   return results;
 }
@@ -90,13 +105,13 @@ std::string BestSpelling(FanOut& fan_out, WordStatistics& words, Question questi
 class Broker final : public Backend {
  public:
   Broker(const std::string& servers_file, const Config& config)
-      : config_(config),
-        options_(DialOptions(config, "node")),
+      : options_(DialOptions(config, "node")),
         settings_(config.Entries("search.")),
         hedge_after_(std::chrono::milliseconds(config.Int("broker.hedge.ms", 50, 1, INT32_MAX))),
         // A node's own refusal at the time limit says more than a partial result would.
         time_limit_(searcher::Settings::From(config, {}).timeout + std::chrono::seconds(1)),
-        watch_(servers_file, options_) {}
+        watch_(servers_file, options_),
+        learner_(watch_, options_, config) {}
 
   Results Search(const Request& request) override {
     const Stopwatch stopwatch;
@@ -108,11 +123,12 @@ class Broker final : public Backend {
     if (std::optional<Answer> whole = fan_out.AskOneNode(question)) {
       results = std::move(whole->results);
     } else {
-      const std::shared_ptr<WordStatistics> words = WordsOf(fan_out.view());
+      const std::shared_ptr<WordStatistics> words = learner_.WordsOf(fan_out.view());
       results = SearchInPhases(fan_out, *words, question);
       if (searcher::DeservesSuggestion(request, results))
         results.did_you_mean = BestSpelling(fan_out, *words, question, results.total);
     }
+    rounds_ += fan_out.rounds();
     results.took_micros = stopwatch.Micros();
     return results;
   }
@@ -140,6 +156,15 @@ class Broker final : public Backend {
 
   std::shared_ptr<const ClusterView> View() const override { return watch_.View(); }
 
+  std::string Metrics() const override {
+    return fmt::format(
+        "# HELP nuthatch_broker_rounds_total Round trips to the nodes that searches have waited for.\n"
+        "# TYPE nuthatch_broker_rounds_total counter\nnuthatch_broker_rounds_total {}\n"
+        "# HELP nuthatch_broker_learning 1 until the statistics of common words have been fetched.\n"
+        "# TYPE nuthatch_broker_learning gauge\nnuthatch_broker_learning {}\n",
+        rounds_.load(), learner_.IsDone() ? 0 : 1);
+  }
+
   // A thread mostly waits for nodes.
   size_t Concurrency() const override { return std::max<size_t>(32, 4 * CoreCount()); }
 
@@ -150,23 +175,14 @@ class Broker final : public Backend {
     return {watch_, links, {hedge_after_, SteadyMicros() + time_limit_.count(), turn_++}};
   }
 
-  std::shared_ptr<WordStatistics> WordsOf(const ClusterView& view) {
-    const std::lock_guard lock(mutex_);
-    if (!words_ || words_->epoch() != view.deployment.epoch) {
-      words_ = std::make_shared<WordStatistics>(view.deployment.epoch, view.manifest, config_);
-    }
-    return words_;
-  }
-
-  Config config_;
   ClientOptions options_;
   std::vector<std::pair<std::string, std::string>> settings_;
   std::chrono::microseconds hedge_after_;
   std::chrono::microseconds time_limit_;
   std::atomic<size_t> turn_ = 0;
-  std::mutex mutex_;
-  std::shared_ptr<WordStatistics> words_;
+  std::atomic<uint64_t> rounds_ = 0;
   ClusterWatch watch_;
+  WordLearner learner_;
 };
 
 }  // namespace

@@ -31,6 +31,25 @@ FanOut::FanOut(ClusterWatch& watch, NodeLinks& links, Pace pace)
     is_suspect_.push_back(watch.IsSuspect(node.address));
     if (!node.status) links.HangUp(node.address);
   }
+  if (std::any_of(holders_.begin(), holders_.end(), [](const auto& nodes) { return nodes.empty(); }))
+    AskAfterAbsentNodes();
+}
+
+// The view is a moment old, and a node that has just come back may hold the shard that it lacks. Silent nodes
+// are not asked, since every query would wait for them.
+void FanOut::AskAfterAbsentNodes() {
+  std::vector<std::string> absent;
+  for (const NodeReport& node : view_->nodes) {
+    if (!node.status && !node.is_silent) absent.push_back(node.address);
+  }
+  for (const NodeReport& report : links_.Reports(absent, pace_.hedge_after)) {
+    if (!report.status) continue;
+    auto view = std::make_shared<ClusterView>(*view_);
+    *std::find_if(view->nodes.begin(), view->nodes.end(),
+                  [&](const NodeReport& node) { return node.address == report.address; }) = report;
+    view_ = std::move(view);
+    for (const uint32_t shard : shards_) holders_[shard] = view_->Holders(shard);
+  }
 }
 
 std::vector<std::string> FanOut::MissingShards() const {
@@ -67,6 +86,7 @@ std::vector<FanOut::Reply> FanOut::Gather(const Question& question, ShardNumbers
   const auto is_waiting = [](const Call& call) { return call.state == Call::State::kWaiting; };
   std::vector<Reply> replies;
   met_overload_ = false;
+  if (!open.empty()) ++rounds_;
   while (!open.empty() && SteadyMicros() < pace_.deadline) {
     SendCalls(question, open, keeps_together);
     if (std::none_of(calls_.begin(), calls_.end(), is_waiting)) break;

@@ -31,6 +31,9 @@ class FanOut {
   const ShardNumbers& shards() const { return shards_; }
   std::vector<std::string> MissingShards() const;
 
+  // How many phases have called nodes.
+  size_t rounds() const { return rounds_; }
+
   // Each shard asked about is in one reply, or becomes missing. Throws QueryError for a node's refusal, and
   // SearchError if a shard is missed because its nodes are overloaded.
   std::vector<Reply> Ask(const Question& question, const ShardNumbers& shards);
@@ -52,6 +55,7 @@ class FanOut {
     kj::Promise<void> pending = nullptr;
   };
 
+  void AskAfterAbsentNodes();
   std::vector<Reply> Gather(const Question& question, ShardNumbers& open, bool keeps_together);
   void SendCalls(const Question& question, const ShardNumbers& open, bool keeps_together);
   std::optional<size_t> ChooseNode(uint32_t shard, const std::vector<ShardNumbers>& planned,
@@ -69,6 +73,7 @@ class FanOut {
   std::vector<std::vector<size_t>> holders_;  // By shard.
   std::vector<bool> is_suspect_;              // By node.
   ShardNumbers shards_;
+  size_t rounds_ = 0;
   bool met_overload_ = false;
   kj::Own<kj::PromiseFulfiller<void>> wake_;
   std::list<Call> calls_;  // Of the current phase.

@@ -83,6 +83,7 @@ struct NodeReport {
   std::optional<NodeStatus> status;
   std::string problem;
   bool is_refusing = false;  // It is there, but turned us away.
+  bool is_silent = false;    // It did not even refuse the connection in time.
 };
 
 // The newest that any of them has; its epoch is 0 if there is none.

@@ -35,10 +35,11 @@ class NodeLinks {
   }
 
   // Never fails. Hangs up on a node that gives no status.
-  kj::Promise<NodeReport> Report(const std::string& address);
+  kj::Promise<NodeReport> Report(const std::string& address, std::chrono::microseconds limit = kStatusTime);
 
   // Asks them all at once, and waits.
-  std::vector<NodeReport> Reports(const std::vector<std::string>& addresses);
+  std::vector<NodeReport> Reports(const std::vector<std::string>& addresses,
+                                  std::chrono::microseconds limit = kStatusTime);
 
  private:
   struct Link {

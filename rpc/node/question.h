@@ -14,6 +14,8 @@ class ShardShelf;
 
 using Phase = wire::Question::Phase;
 
+inline constexpr int32_t kMostCommonWords = 200'000;
+
 struct Question {
   Phase phase = Phase::WHOLE;
   std::string release;
@@ -22,6 +24,8 @@ struct Question {
   searcher::Survey survey;
   std::vector<searcher::RankedHit> winners;
   uint64_t ticket = 0;
+  std::vector<std::string> words;
+  bool describes_likely = false;
 };
 
 struct Answer {

@@ -80,11 +80,15 @@ searcher::Survey ReadSurvey(wire::Survey::Reader in) {
   return survey;
 }
 
+bool IsSurvey(Phase phase) { return phase == Phase::SURVEY || phase == Phase::SURVEY_WORDS; }
+
 }  // namespace
 
 void WriteQuestion(const Question& question, const ShardNumbers& shards, wire::Question::Builder out) {
   out.setPhase(question.phase);
   out.setTicket(question.ticket);
+  out.setDescribesLikely(question.describes_likely);
+  WriteTexts(question.words, out.initWords(question.words.size()));
   out.setRelease(question.release);
   out.setShards({shards.data(), shards.size()});
   WriteEach(question.settings, out.initSettings(question.settings.size()),
@@ -113,15 +117,18 @@ Question ReadQuestion(wire::Question::Reader in) {
           ReadRequest(in.getRequest()),
           ReadSurvey(in.getSurvey()),
           ReadEach(in.getWinners(), ReadRankedHit),
-          in.getTicket()};
+          in.getTicket(),
+          ReadTexts(in.getWords()),
+          in.getDescribesLikely()};
 }
 
 void WriteAnswer(Phase phase, Answer answer, wire::Answer::Builder out) {
-  if (phase == Phase::SURVEY) return WriteSurvey(answer.survey, out.initSurvey());
+  if (IsSurvey(phase)) return WriteSurvey(answer.survey, out.initSurvey());
   if (phase == Phase::RANK) {
     searcher::Ranking& ranking = answer.ranking;
     WriteEach(ranking.hits, out.initRanked(ranking.hits.size()), WriteRankedHit);
-    answer.results = {ranking.total, ranking.total_is_exact};
+    answer.results.total = ranking.total;
+    answer.results.total_is_exact = ranking.total_is_exact;
     for (auto& counts : ranking.facets) answer.results.facets.push_back({.counts = std::move(counts)});
   }
   WriteResults(answer.results, out.initResults());
@@ -129,7 +136,7 @@ void WriteAnswer(Phase phase, Answer answer, wire::Answer::Builder out) {
 }
 
 Answer ReadAnswer(Phase phase, wire::Answer::Reader in) {
-  if (phase == Phase::SURVEY) return {.survey = ReadSurvey(in.getSurvey())};
+  if (IsSurvey(phase)) return {.survey = ReadSurvey(in.getSurvey())};
   Answer answer{.results = ReadResults(in.getResults()), .texts = ReadTexts(in.getTexts())};
   if (phase != Phase::RANK) return answer;
   answer.ranking = {ReadEach(in.getRanked(), ReadRankedHit), answer.results.total,

@@ -47,6 +47,8 @@ struct Question {
   survey @5 :Survey;                    # Of all shards, for rank and describe.
   winners @6 :List(RankedHit);          # For describe.
   ticket @7 :UInt64;                    # Random, and the same for one query's rank and describe; or 0.
+  words @8 :List(Text);                 # For surveyWords.
+  describesLikely @9 :Bool;             # For rank: the node may also describe its first few hits.
 
   enum Phase {
     whole @0;
@@ -55,14 +57,17 @@ struct Question {
     describe @3;
     respell @4;
     complete @5;
+    commonWords @6;  # As many as the request's count, about the commonest first.
+    surveyWords @7;  # The words' forms, and their own counts in every text field.
   }
 }
 
 struct Answer {
-  results @0 :Search.Results;  # For whole. Its hits for describe, and its counts and facets for rank.
+  # For whole. Its hits for describe. For rank its counts and facets, and hits for the first few of `ranked`.
+  results @0 :Search.Results;
   survey @1 :Survey;
   ranked @2 :List(RankedHit);
-  texts @3 :List(Text);        # For respell and complete.
+  texts @3 :List(Text);        # For respell, complete and commonWords.
 }
 
 struct RankedHit {

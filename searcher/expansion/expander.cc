@@ -47,6 +47,7 @@ const std::vector<std::string>& Expander::Forms(const std::string& word) {
   const auto [entry, is_new] = known_.forms.try_emplace(word);
   std::vector<std::string>& forms = entry->second;
   if (!is_new) return forms;
+  if (forms_source_) return forms = forms_source_(word);
   forms.push_back(word);
   for (const shard::SegmentReader* segment : segments_) {
     if (segment->stems() != nullptr) segment->stems()->AppendForms(word, forms);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <tuple>
@@ -22,6 +23,9 @@ struct Expansions {
   void Add(const Expansions& other);
 };
 
+// Gives a word's forms as Expander::Forms does.
+using FormsSource = std::function<std::vector<std::string>(const std::string& word)>;
+
 // Turns the words and patterns of one query into the terms that the segments hold. Throws QueryError past
 // the deadline, or when patterns and ranges together give over `max_terms` terms.
 class Expander {
@@ -30,6 +34,9 @@ class Expander {
   Expander(SegmentList segments, StatisticsScope scope, size_t max_terms, Deadline deadline,
            Expansions& known)
       : segments_(segments), scope_(scope), max_terms_(max_terms), deadline_(deadline), known_(known) {}
+
+  // In place of the segments' stem tables.
+  void TakeFormsFrom(FormsSource source) { forms_source_ = std::move(source); }
 
   // The word and those with its stem, sorted.
   const std::vector<std::string>& Forms(const std::string& word);
@@ -51,6 +58,7 @@ class Expander {
   size_t terms_so_far_ = 0;
   Deadline deadline_;
   Expansions& known_;
+  FormsSource forms_source_;
 };
 
 }  // namespace nuthatch::searcher

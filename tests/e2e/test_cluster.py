@@ -1,6 +1,7 @@
 """Nodes, deploys and brokers as separate processes, with faults under steady load."""
 
 import json
+import random
 import re
 import shutil
 import time
@@ -74,7 +75,9 @@ def versions_in(answer):
     ],
     ids=str,
 )
-def test_eight_shards_on_three_nodes_answer_as_one_shard_on_one_node(nutch, broker, tmp_path, cleanup, flags):
+def test_eight_shards_on_three_nodes_answer_as_one_shard_on_one_node(
+    nutch, cluster, broker, tmp_path, cleanup, flags
+):
     (tmp_path / "single").mkdir()
     single = cleanup.enter_context(Cluster(tmp_path / "single"))
     single.add_node()
@@ -94,8 +97,49 @@ def test_eight_shards_on_three_nodes_answer_as_one_shard_on_one_node(nutch, brok
     expected = answers("index")
     assert sum(len(answer["hits"]) > 1 for answer in expected) > 80
     assert answers("-broker", single.serve().address) == expected
-    for _ in "asking for the words' statistics", "knowing them":
-        assert answers("-broker", broker.address) == expected
+    unprepared = cluster.serve(props={"broker.common.words": 0})
+    broker.wait_until_learned()
+    for each in broker, unprepared, unprepared:  # The second time it has met the words.
+        assert answers("-broker", each.address) == expected
+
+
+def test_common_words_are_known_before_any_query_has_used_them(nutch, cluster):
+    pick = random.Random(1).choice
+    verbs, trees = ["climb", "climbs", "climbing"], [f"tree{n}" for n in range(50)]
+    records = [{"id": str(n), "content": f"{pick(verbs)} {pick(trees)} " * (1 + n % 7)} for n in range(900)]
+    for _ in range(3):
+        cluster.add_node()
+    index_records(nutch, [*records, {"id": "rare", "title": "climbed"}], "-shards", 6)
+    for change in "as built", "with deleted documents":
+        cluster.deploy("index", "-replicas", 1)
+        if change == "as built":
+            broker, unprepared = cluster.serve(), cluster.serve(props={"broker.common.words": 0})
+        alone = cluster.serve("index")
+        wait_until(lambda alone=alone: broker.generation() == unprepared.generation() == alone.generation())
+        broker.wait_until_learned()
+
+        def rounds_for(server, query, alone=alone):
+            before = server.metric("broker_rounds_total")
+            assert server.search(query, suggest=False)["hits"] == alone.search(query)["hits"] != []
+            return server.metric("broker_rounds_total") - before
+
+        queries = [f"climbing {tree}" for tree in trees]
+        rounds = [rounds_for(broker, query) for query in queries]
+        assert set(rounds) == {1, 2}, "a second round is for winners that were not likely"
+        assert [rounds_for(unprepared, query) - 1 for query in queries] == rounds
+        index_records(nutch, [record | {"content": "climbs"} for record in records[:70]])
+
+
+def test_a_lone_node_is_searched_as_soon_as_it_is_back(cluster, indexes):
+    cluster.add_node()
+    cluster.deploy(indexes / "1")
+    broker = cluster.serve(props={"broker.hedge.ms": 2000})
+    for _ in range(5):
+        cluster.nodes[0].kill()
+        wait_until(lambda: broker.metric("nodes_up") == 0)
+        assert broker.search(QUERIES[0])["partial"]
+        cluster.restart(0)
+        assert not broker.search(QUERIES[0])["partial"]
 
 
 def test_suggestions_and_refusals_cross_the_nodes(nutch, cluster):

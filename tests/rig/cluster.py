@@ -116,6 +116,14 @@ class Server(Daemon):
             f"/admin/api/{name}", {"Authorization": f"Bearer {token}"}, method, **parameters
         ).json()
 
+    def metric(self, name: str) -> float:
+        lines = self.get("/metrics").text.splitlines()
+        return next(float(line.split()[1]) for line in lines if line.startswith(f"nuthatch_{name} "))
+
+    def wait_until_learned(self) -> None:
+        """Until a broker has fetched the statistics of the common words."""
+        wait_until(lambda: self.metric("broker_learning") == 0, 60)
+
     def generation(self) -> int:
         """0 until every shard can be searched."""
         ready = self.get("/ready")
