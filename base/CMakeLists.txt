@@ -1,5 +1,5 @@
 find_package(fmt REQUIRED GLOBAL)
-find_package(Boost 1.81 REQUIRED CONFIG GLOBAL)
-nuthatch_folder(base PACKAGES expat icu-uc liblz4 LINKS Boost::headers)
+find_package(Boost 1.81 REQUIRED CONFIG GLOBAL COMPONENTS json)
+nuthatch_folder(base PACKAGES expat icu-uc libcurl liblz4 LINKS Boost::headers Boost::json)
 target_link_libraries(nuthatch_base PUBLIC fmt::fmt Threads::Threads)
 set_source_files_properties(version.cc PROPERTIES COMPILE_DEFINITIONS NUTHATCH_VERSION="${PROJECT_VERSION}")

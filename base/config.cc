@@ -52,20 +52,23 @@ Config Config::FromDirectory(const std::string& directory) {
   RequireDirectory(directory, "configuration directory");
   Config config;
   config.directory_ = directory;
-  const std::string site = JoinPath(directory, "nutch-site.xml");
-  if (!Exists(site)) return config;
+  config.ReadSiteFile(JoinPath(directory, "nutch-site.xml"));
+  return config;
+}
+
+void Config::ReadSiteFile(const std::string& path) {
+  if (!Exists(path)) return;
   std::set<std::string, std::less<>> finals;
-  ForEachXmlRecord(site, "property", [&](const XmlRecord& record) {
+  ForEachXmlRecord(path, "property", [&](const XmlRecord& record) {
     const auto name = record.fields.find("name");
     if (name == record.fields.end()) throw Error(record.place + ": the property has no <name>");
     if (finals.contains(Trim(name->second))) return;
     const auto value = record.fields.find("value");
-    if (value != record.fields.end()) config.Set(name->second, value->second, record.place);
+    if (value != record.fields.end()) Set(name->second, value->second, record.place);
     const auto is_final = record.fields.find("final");
     if (is_final != record.fields.end() && Trim(is_final->second) == "true")
       finals.emplace(Trim(name->second));
   });
-  return config;
 }
 
 void Config::Set(std::string_view name, std::string_view value, std::string_view origin) {
@@ -159,6 +162,34 @@ std::optional<std::string> Config::FindFile(std::string_view name, std::string_v
   if (!Has(name)) return std::nullopt;
   if (!Exists(file)) Reject(name, "a file that exists");
   return file;
+}
+
+void Config::MoveFiles(const std::string& directory,
+                       const std::function<void(const std::string&, const std::string&)>& copy) {
+  const auto is_local_file = [](const std::string& path) {
+    return !IsRemote(path) && std::filesystem::is_regular_file(path);
+  };
+  std::set<std::string> secret;
+  for (auto& [name, property] : properties_) {
+    if (!name.ends_with(".file") || property.value.empty()) continue;
+    const std::string inside = JoinPath(directory_, property.value);
+    const std::string path = !property.value.starts_with('/') && Exists(inside) ? inside : property.value;
+    if (!is_local_file(path)) continue;
+    if (name.ends_with(".token.file") || name.ends_with(".key.file")) {
+      secret.insert(AbsolutePath(path));
+      continue;
+    }
+    property.value = JoinPath(JoinPath(directory, name), BaseName(path));
+    copy(path, property.value);
+  }
+  if (!HasDirectory()) return;
+  for (const std::string& name : ListDirectory(directory_)) {
+    const std::string path = JoinPath(directory_, name);
+    const bool is_usual = name.ends_with(".txt") || name.ends_with(".xml") || name.ends_with(".conf");
+    if (is_usual && is_local_file(path) && !secret.contains(AbsolutePath(path)))
+      copy(path, JoinPath(JoinPath(directory, "conf"), name));
+  }
+  directory_ = JoinPath(directory, "conf");
 }
 
 std::vector<std::pair<std::string, std::string>> Config::Entries(std::string_view prefix) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
 #include <limits>
 #include <map>
@@ -18,6 +19,9 @@ class Config {
   // Reads nutch-site.xml, if there is one, and looks for rule files there. Nutch's own defaults, in
   // nutch-default.xml, are not read.
   static Config FromDirectory(const std::string& directory);
+
+  // Adds the properties of a file in Hadoop's form, if it is there.
+  void ReadSiteFile(const std::string& path);
 
   // `origin` says where the user set it.
   void Set(std::string_view name, std::string_view value, std::string_view origin = "-D");
@@ -55,6 +59,11 @@ class Config {
   // The path of the file that the property names, in the configuration directory or else as given; it must
   // exist. With the property unset, `usual_name` in the configuration directory, if it is there.
   std::optional<std::string> FindFile(std::string_view name, std::string_view usual_name) const;
+
+  // Makes FindFile find copies. `copy(path, new_path)` is called for each local file that it could give, but
+  // for keys and tokens. The new paths lie under `directory`.
+  void MoveFiles(const std::string& directory,
+                 const std::function<void(const std::string&, const std::string&)>& copy);
 
   // The names that start with `prefix`, with their values.
   std::vector<std::pair<std::string, std::string>> Entries(std::string_view prefix) const;

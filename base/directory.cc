@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -11,6 +12,8 @@
 #include <filesystem>
 
 #include "base/error.h"
+#include "base/hdfs/lease.h"
+#include "base/hdfs/operations.h"
 
 namespace nuthatch {
 namespace {
@@ -23,8 +26,14 @@ void Check(const std::error_code& error, std::string_view action, std::string_vi
   ThrowSystemError(action, path);
 }
 
+// Where the path within its file system starts.
+size_t RootOf(std::string_view path) {
+  return IsRemote(path) ? std::min(path.find('/', path.find(':') + 3), path.size()) : 0;
+}
+
 std::string_view WithoutTrailingSlashes(std::string_view path) {
-  while (path.size() > 1 && path.ends_with('/')) path.remove_suffix(1);
+  for (const size_t root = RootOf(path); path.size() > root + 1 && path.ends_with('/');)
+    path.remove_suffix(1);
   return path;
 }
 
@@ -45,7 +54,7 @@ std::string ParentPath(std::string_view path) {
   path = WithoutTrailingSlashes(path);
   const size_t slash = path.rfind('/');
   if (slash == std::string_view::npos) return ".";
-  return std::string(WithoutTrailingSlashes(path.substr(0, slash + 1)));
+  return std::string(WithoutTrailingSlashes(path.substr(0, std::max(slash, RootOf(path)) + 1)));
 }
 
 std::string BaseName(std::string_view path) {
@@ -57,20 +66,36 @@ std::string StagingPath(std::string_view target) {
   return JoinPath(ParentPath(target), fmt::format(".{}.new", BaseName(target)));
 }
 
-bool Exists(const std::string& path) {
-  std::error_code error;
-  const bool exists = fs::exists(path, error);
-  Check(error, "examine", path);
-  return exists;
+std::string AbsolutePath(const std::string& path) {
+  const size_t root = RootOf(path);
+  const std::string within =
+      root > 0 ? fs::path(path.substr(root)).lexically_normal() : fs::weakly_canonical(fs::absolute(path));
+  return path.substr(0, root).append(WithoutTrailingSlashes(within));
 }
 
-bool IsDirectory(const std::string& path) { return Exists(path) && fs::is_directory(path); }
+std::optional<FileFacts> Examine(const std::string& path) {
+  if (IsRemote(path)) return hdfs::Examine(path);
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0) {
+    if (errno != ENOENT && errno != ENOTDIR) ThrowSystemError("examine", path);
+    return std::nullopt;
+  }
+  return FileFacts{S_ISDIR(status.st_mode), S_ISREG(status.st_mode), static_cast<uint64_t>(status.st_size),
+                   status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec, status.st_ino};
+}
+
+bool Exists(const std::string& path) { return Examine(path).has_value(); }
+
+bool IsDirectory(const std::string& path) {
+  const std::optional<FileFacts> facts = Examine(path);
+  return facts && facts->is_directory;
+}
 
 uint64_t FileSize(const std::string& path) {
-  std::error_code error;
-  const uint64_t size = fs::file_size(path, error);
-  Check(error, "examine", path);
-  return size;
+  const std::optional<FileFacts> facts = Examine(path);
+  if (facts && facts->is_regular) return facts->size;
+  errno = !facts ? ENOENT : facts->is_directory ? EISDIR : ENOTSUP;
+  ThrowSystemError("examine", path);
 }
 
 void RequireDirectory(const std::string& path, std::string_view what) {
@@ -80,6 +105,7 @@ void RequireDirectory(const std::string& path, std::string_view what) {
 }
 
 std::vector<std::string> ListDirectory(const std::string& path) {
+  if (IsRemote(path)) return hdfs::List(path);
   std::vector<std::string> names;
   std::error_code error;
   for (fs::directory_iterator entry(path, error); !error && entry != fs::directory_iterator();
@@ -92,26 +118,60 @@ std::vector<std::string> ListDirectory(const std::string& path) {
 }
 
 void CreateDirectories(const std::string& path) {
+  if (IsRemote(path)) return hdfs::CreateDirectories(path);
   std::error_code error;
   fs::create_directories(path, error);
   Check(error, "create", path);
 }
 
 void RemoveAll(const std::string& path) {
+  if (IsRemote(path)) return hdfs::RemoveAll(path);
   std::error_code error;
   fs::remove_all(path, error);
   Check(error, "remove", path);
 }
 
+void RemoveIfEmpty(const std::string& path) {
+  if (IsRemote(path)) return hdfs::RemoveIfEmpty(path);
+  rmdir(path.c_str());
+}
+
+bool RenameUnlessTaken(const std::string& from, const std::string& to) {
+  if (IsRemote(from) || IsRemote(to)) return hdfs::RenameUnlessTaken(from, to);
+  if (std::rename(from.c_str(), to.c_str()) == 0) return true;
+  if (errno != ENOTEMPTY && errno != EEXIST) ThrowSystemError("rename", from + " to " + to);
+  return false;
+}
+
 void Rename(const std::string& from, const std::string& to) {
-  if (std::rename(from.c_str(), to.c_str()) != 0) ThrowSystemError("rename", from + " to " + to);
+  if (RenameUnlessTaken(from, to)) return;
+  errno = ENOTEMPTY;
+  ThrowSystemError("rename", from + " to " + to);
+}
+
+void CopyTree(const std::string& from, const std::string& to) {
+  if (IsDirectory(from)) {
+    CreateDirectories(to);
+    for (const std::string& name : ListDirectory(from)) CopyTree(JoinPath(from, name), JoinPath(to, name));
+  } else if (IsRemote(from) || IsRemote(to) ||
+             linkat(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), AT_SYMLINK_FOLLOW) != 0) {
+    const InputFile original(from);
+    if (IsRemote(to) && !IsRemote(from))
+      return hdfs::Upload(Descriptor::Open(from, O_RDONLY).Get(), original.Size(), to);
+    RemoveAll(to);  // It may be a link to `from`.
+    OutputFile copy(to);
+    ForEachPiece(original, [&](std::string_view piece) { copy.Write(piece); });
+    copy.Close();
+  }
 }
 
 void SyncPath(const std::string& path) {
+  if (IsRemote(path)) return;  // HDFS answers only when a change is safe.
   if (fsync(Descriptor::Open(path, O_RDONLY).Get()) != 0) ThrowSystemError("sync", path);
 }
 
 void SyncTree(const std::string& path) {
+  if (IsRemote(path)) return;
   std::vector<std::string> paths;
   CollectTree(path, paths);
   // Starting all write-backs first lets them share the disk's time and one journal commit.
@@ -125,6 +185,8 @@ void PublishTree(const std::string& from, const std::string& target) {
   SyncTree(from);
   if (!Exists(target)) {
     Rename(from, target);
+  } else if (IsRemote(target)) {
+    hdfs::Exchange(from, target);
   } else if (renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, target.c_str(), RENAME_EXCHANGE) != 0) {
     ThrowSystemError("replace", target);
   }
@@ -137,14 +199,20 @@ std::string CreateTemporaryDirectory() {
   return path;
 }
 
+std::string LocalScratch(const std::string& path) {
+  return IsRemote(path) ? CreateTemporaryDirectory() : path;
+}
+
 ScratchDirectory::ScratchDirectory(std::string path) : path_(std::move(path)) {
-  if (!IsDirectory(path_) || !fs::is_empty(path_)) RemoveAll(path_);
+  if (IsRemote(path_) || !IsDirectory(path_) || !fs::is_empty(path_)) RemoveAll(path_);
   CreateDirectories(path_);
 }
 
 ScratchDirectory::~ScratchDirectory() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
+  try {
+    RemoveAll(path_);
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the next writer removes it.
+  }
 }
 
 StagingDirectory::StagingDirectory(std::string target)
@@ -152,11 +220,16 @@ StagingDirectory::StagingDirectory(std::string target)
 
 void StagingDirectory::Publish() { PublishTree(Path(), target_); }
 
-DirectoryLock::DirectoryLock(const std::string& path)
-    : directory_(Descriptor::Open(path, O_RDONLY | O_DIRECTORY)) {
-  if (flock(directory_.Get(), LOCK_EX | LOCK_NB) == 0) return;
-  if (errno == EWOULDBLOCK) throw Error(fmt::format("another nutch command is writing to {}", path));
-  ThrowSystemError("lock", path);
+DirectoryLock::DirectoryLock(const std::string& path) {
+  if (IsRemote(path)) {
+    lease_ = hdfs::Lease::Take(path);
+    if (lease_) return;
+  } else {
+    directory_ = Descriptor::Open(path, O_RDONLY | O_DIRECTORY);
+    if (flock(directory_.Get(), LOCK_EX | LOCK_NB) == 0) return;
+    if (errno != EWOULDBLOCK) ThrowSystemError("lock", path);
+  }
+  throw Error(fmt::format("another nutch command is writing to {}", path));
 }
 
 }  // namespace nuthatch

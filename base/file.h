@@ -1,13 +1,21 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
 
-// Local files. Every failure throws an Error that names the file and the cause.
+// Files, on this machine or on HDFS. Every failure throws an Error that names the file and the cause.
 
 namespace nuthatch {
+namespace hdfs {
+class RangeReader;
+}
+
+// Whether the path starts with hdfs://, webhdfs:// or swebhdfs://.
+bool IsRemote(std::string_view path);
 
 // Owns a file descriptor.
 class Descriptor {
@@ -21,8 +29,11 @@ class Descriptor {
   }
   ~Descriptor();
 
-  // open(2), closed on exec.
+  // open(2), closed on exec. A remote file opens only for reading, as a whole copy under $TMPDIR.
   static Descriptor Open(const std::string& path, int flags);
+
+  // An empty file under $TMPDIR that has no name.
+  static Descriptor Temporary();
 
   int Get() const { return fd_; }
 
@@ -30,7 +41,7 @@ class Descriptor {
   int fd_ = -1;
 };
 
-// A file read at any offset, from any thread.
+// A file read at any offset, from any thread. It stays the same file when it is renamed.
 class InputFile {
  public:
   explicit InputFile(std::string path);
@@ -46,13 +57,15 @@ class InputFile {
 
   std::string path_;
   Descriptor descriptor_;
+  std::shared_ptr<hdfs::RangeReader> remote_;
   uint64_t size_ = 0;
 };
 
-// A buffered file written from start to end. Bytes still buffered at destruction are dropped: call Close.
+// A buffered file written from start to end. Bytes still buffered at destruction are dropped: call Close. A
+// remote one is kept under $TMPDIR, and sent whole by Sync or Close.
 class OutputFile {
  public:
-  // Keeps the first `keep` bytes of an existing file and writes after them.
+  // Keeps the first `keep` bytes of an existing local file and writes after them.
   explicit OutputFile(std::string path, uint64_t keep = 0);
 
   const std::string& Path() const { return path_; }
@@ -77,14 +90,16 @@ class OutputFile {
 
   void WriteThrough(std::string_view bytes);
   void WriteAll(std::string_view bytes);
+  void SendIfRemote();
 
   std::string path_;
   Descriptor descriptor_;
   std::string buffer_;
   uint64_t flushed_;
+  uint64_t sent_ = UINT64_MAX;
 };
 
-// A whole file mapped read-only.
+// A whole file mapped read-only. A remote one is downloaded first.
 class MappedFile {
  public:
   explicit MappedFile(const std::string& path);
@@ -107,6 +122,11 @@ class MappedFile {
 
 // Reads until `count` bytes or the end, from a pipe too. `name` is for errors.
 size_t ReadFully(int fd, char* into, size_t count, std::string_view name);
+
+void WriteFully(int fd, std::string_view bytes, std::string_view name);
+
+// Hands over all of a file, some megabytes at a time.
+void ForEachPiece(const InputFile& file, const std::function<void(std::string_view)>& take);
 
 // Reads pipes too.
 std::string ReadFile(const std::string& path);

@@ -8,85 +8,10 @@
 #include "base/directory.h"
 #include "base/parallel.h"
 #include "base/progress.h"
-#include "base/sort/sorter.h"
-#include "mapreduce/groups.h"
-#include "mapreduce/plan.h"
-#include "mapreduce/split_reader.h"
+#include "mapreduce/tasks.h"
 
 namespace nuthatch {
 namespace {
-
-constexpr size_t kProgressBatch = 256;
-constexpr size_t kInputTagBytes = 4;
-
-// Sends records to one thread's sorter.
-class ShuffleEmitter final : public Emitter {
- public:
-  ShuffleEmitter(const Job& job, bool tagged, Sorter& sorter) : job_(job), tagged_(tagged), sorter_(sorter) {}
-
-  void Emit(std::string_view key, std::string_view value) override { EmitFrom(Values::kEmitted, key, value); }
-
-  void EmitFrom(size_t input, std::string_view key, std::string_view value) {
-    if (tagged_) {
-      buffer_.clear();
-      AppendBigEndian(buffer_, static_cast<uint32_t>(input));
-      value = buffer_.append(value);
-    }
-    sorter_.Add(job_.partition(key, job_.partitions), key, value);
-  }
-
- private:
-  const Job& job_;
-  bool tagged_;
-  Sorter& sorter_;
-  std::string buffer_;
-};
-
-// One partition's share of a part that is partitioned another way.
-class PartitionFilter final : public RecordStream {
- public:
-  PartitionFilter(std::unique_ptr<RecordStream> part, const Job& job, size_t partition)
-      : part_(std::move(part)), job_(job), partition_(partition) {}
-
-  bool Next() override {
-    while (part_->Next()) {
-      key_ = part_->Key();
-      if (job_.partition(key_, job_.partitions) == partition_) return true;
-    }
-    return false;
-  }
-
-  std::string_view Value() override { return part_->Value(); }
-  [[noreturn]] void Reject(std::string_view cause) const override {
-    part_->Reject(cause);
-    __builtin_unreachable();
-  }
-
- private:
-  std::unique_ptr<RecordStream> part_;
-  const Job& job_;
-  size_t partition_;
-};
-
-class ReduceGroups final : public Groups {
- public:
-  // `inputs` has the input of each of the merged streams.
-  ReduceGroups(MergedStream& merged, std::vector<size_t> inputs, bool tagged)
-      : Groups(merged), merged_(merged), inputs_(std::move(inputs)), tagged_(tagged) {}
-
-  size_t Input() const override {
-    if (!tagged_) return inputs_[merged_.Source()];
-    const auto tag = LoadBigEndian<uint32_t>(merged_.Value().data());
-    return tag == UINT32_MAX ? kEmitted : tag;
-  }
-
-  std::string_view Value() override { return merged_.Value().substr(tagged_ ? kInputTagBytes : 0); }
-
- private:
-  MergedStream& merged_;
-  std::vector<size_t> inputs_;
-  bool tagged_;
-};
 
 class JobRun {
  public:
@@ -94,8 +19,8 @@ class JobRun {
       : job_(job),
         options_(options),
         output_(std::move(output)),
-        plan_(JobPlan::Make(job, options.threads)),
-        spills_(JoinPath(output_, ".spills")) {}
+        plan_(JobPlan::Make(job, {.reducers_at_once = options.threads, .least_splits = 2 * options.threads})),
+        scratch_(JoinPath(output_, ".spills")) {}
 
   Counters Run() {
     MapAll();
@@ -109,22 +34,17 @@ class JobRun {
   void MapAll() {
     const size_t threads = std::min(options_.threads, plan_.splits.size());
     for (size_t thread = 0; thread < threads; ++thread) {
-      Sorter::Options sorting{JoinPath(spills_.Path(), std::to_string(thread)), options_.sort_bytes,
-                              job_.partitions};
-      if (job_.combine && !plan_.shuffles_sorted) {
-        sorting.shrink = [this](std::unique_ptr<RecordStream> run) { return Combine(job_, std::move(run)); };
-      }
-      sorters_.emplace_back(std::move(sorting));
+      sorters_.push_back(MakeMapSorter(
+          job_, plan_, JoinPath(scratch_.Path(), ".spill-" + std::to_string(thread)), options_.sort_bytes));
     }
     Progress progress(job_.name + ", reading", "bytes", plan_.map_bytes);
     std::atomic<size_t> next_split = 0;
     ParallelFor(
         threads,
         [&](size_t thread) {
-          ShuffleEmitter out(job_, plan_.shuffles_sorted, sorters_[thread]);
           try {
             for (size_t i = next_split++; i < plan_.splits.size(); i = next_split++)
-              Map(plan_.splits[i], out, progress);
+              Map(i, sorters_[thread], progress);
           } catch (...) {
             next_split = plan_.splits.size();
             throw;
@@ -134,64 +54,20 @@ class JobRun {
         threads);
   }
 
-  void Map(const JobPlan::Split& split, ShuffleEmitter& out, Progress& progress) {
-    const JobInput& input = job_.inputs[split.input];
+  void Map(size_t split, Sorter& out, Progress& progress) {
     Counters counters;
-    const std::unique_ptr<Mapper> mapper =
-        input.kind == JobInput::Kind::kSorted ? nullptr : job_.make_mapper({split.input, counters});
-    const std::unique_ptr<SplitReader> records = OpenSplit(input, split.file, split.begin, split.end);
-    uint64_t reported = split.begin;
-    try {
-      for (size_t count = 1; records->Next(); ++count) {
-        if (mapper) {
-          mapper->Map(records->Key(), records->Value(), out);
-        } else {
-          out.EmitFrom(split.input, records->Key(), records->Value());
-        }
-        if (count % kProgressBatch != 0) continue;
-        const uint64_t position = std::clamp(records->Position(), reported, split.end);
-        progress.Add(position - std::exchange(reported, position));
-      }
-    } catch (const DecodeError& error) {
-      records->Reject(error.what());
-    }
-    if (mapper) mapper->Finish(out);
-    progress.Add(split.end - reported);
+    RunMapTask(job_, plan_, {plan_.splits[split].input, counters, split, output_, scratch_.Path()}, out,
+               [&](uint64_t bytes) { progress.Add(bytes); });
     AddToTotals(counters);
   }
 
   void Reduce(size_t partition, Progress& progress) {
-    std::vector<std::unique_ptr<RecordStream>> streams;
-    std::vector<size_t> inputs;
-    for (const JobPlan::Merged& table : plan_.merged) {
-      for (size_t part = 0; part < table.files.size(); ++part) {
-        if (table.aligned && part != partition) continue;
-        std::unique_ptr<RecordStream> stream =
-            std::make_unique<PartReader>(table.files[part], job_.inputs[table.input].java_class);
-        if (!table.aligned) stream = std::make_unique<PartitionFilter>(std::move(stream), job_, partition);
-        streams.push_back(std::move(stream));
-        inputs.push_back(table.input);
-      }
-    }
     std::vector<const Sorter*> sorters;
     sorters.reserve(sorters_.size());
     for (const Sorter& sorter : sorters_) sorters.push_back(&sorter);
-    streams.push_back(Sorter::Open(sorters, partition));
-    inputs.push_back(Values::kEmitted);
-
-    MergedStream merged(std::move(streams), MergedStream::Ties::kByStream);
-    ReduceGroups groups(merged, std::move(inputs), plan_.shuffles_sorted);
     Counters counters;
-    const std::unique_ptr<Reducer> reducer = job_.make_reducer({partition, counters, output_});
-    try {
-      for (size_t count = 1; groups.NextKey(); ++count) {
-        reducer->Reduce(groups.Key(), groups);
-        if (count % kProgressBatch == 0) progress.Add(kProgressBatch);
-      }
-    } catch (const DecodeError& error) {
-      merged.Reject(error.what());
-    }
-    reducer->Finish();
+    RunReduceTask(job_, plan_, {partition, counters, output_, scratch_.Path()},
+                  Sorter::Open(sorters, partition), [&](uint64_t keys) { progress.Add(keys); });
     AddToTotals(counters);
   }
 
@@ -204,7 +80,7 @@ class JobRun {
   EmbeddedRunner::Options options_;
   std::string output_;
   JobPlan plan_;
-  ScratchDirectory spills_;
+  ScratchDirectory scratch_;
   std::deque<Sorter> sorters_;
   std::mutex mutex_;
   Counters totals_;

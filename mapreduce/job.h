@@ -14,7 +14,8 @@
 //
 // Tasks may run in any order, at once, or on other machines. So they share no memory: a mapper or reducer is
 // made from settings that were fixed beforehand, the time and any random seed among them, and reports only
-// through its output files and counters. A task may let a DecodeError escape; the runner adds the place.
+// through its output files and counters. recipe.h carries the settings there. A task may read any path on
+// HDFS. It may let a DecodeError escape; the runner adds the place.
 
 namespace nuthatch {
 
@@ -33,11 +34,15 @@ struct JobInput {
     // A table of MapFiles whose records go straight to the reducers. Where it can, the runner merges them in
     // with no shuffle.
     kSorted,
+    // A file that one mapper reads for itself: its only record has the file's path as the value.
+    kWhole,
   };
 
   Kind kind;
   std::string path;
   std::string_view java_class;  // Of a table's records.
+
+  bool IsTable() const { return kind == Kind::kMapped || kind == Kind::kSorted; }
 };
 
 // Takes a mapper's or a combiner's records.
@@ -88,15 +93,22 @@ class Reducer {
   virtual void Finish() = 0;
 };
 
+// A task's two directories exist, are local, and may be shared with other tasks, so its files need names of
+// their own. What it leaves in `directory` joins the job's output; `scratch` goes with the job.
+
 struct MapTask {
   size_t input;  // A position in Job::inputs.
   Counters& counters;
+  size_t number;  // Differs among a job's mappers.
+  std::string directory;
+  std::string scratch;
 };
 
 struct ReduceTask {
   size_t partition;
   Counters& counters;
-  std::string directory;  // Where the task's files go.
+  std::string directory;
+  std::string scratch;
 
   // The path of this task's part of a named output, whose directory now exists. The empty name is the job's
   // main output, whose parts lie in the output directory itself.
@@ -105,6 +117,8 @@ struct ReduceTask {
 
 struct Job {
   std::string name;
+
+  // With none, the job is its reducers' calls of Finish.
   std::vector<JobInput> inputs;
 
   // May be empty if all inputs are kSorted.
@@ -118,6 +132,27 @@ struct Job {
   std::function<void(std::string_view key, Values& values, Emitter& out)> combine;
 
   std::function<std::unique_ptr<Reducer>(const ReduceTask&)> make_reducer;
+
+  // For tasks that act on the world: no two attempts at one may run at once, and on a cluster each kWhole
+  // input gets a task of its own.
+  bool runs_once = false;
+
+  // Local files that a cluster puts in each task's working directory, under their base names.
+  std::vector<std::string> files;
+
+  // Set by SetTasks. A job without one runs only in this process.
+  struct Recipe {
+    std::string name;
+    std::string config;
+    std::string arguments;
+  } recipe;
+
+  // Makes `value` last as long as the job, so that the functions above can refer to it.
+  template <typename T>
+  const T& Keep(T value) {
+    return *static_cast<const T*>(kept.emplace_back(std::make_shared<const T>(std::move(value))).get());
+  }
+  std::vector<std::shared_ptr<const void>> kept;
 };
 
 class JobRunner {

@@ -14,7 +14,7 @@ constexpr size_t kMaxRereads = 8;
 constexpr uint64_t kMinSplitBytes = 256 << 10;
 
 std::vector<std::string> FilesOf(const JobInput& input) {
-  return input.kind == JobInput::Kind::kLines ? std::vector{input.path} : PartFiles(input.path);
+  return input.IsTable() ? PartFiles(input.path) : std::vector{input.path};
 }
 
 bool CanMergeInPlace(const Job& job, const std::vector<JobPlan::Merged>& merged, size_t threads) {
@@ -28,7 +28,7 @@ bool CanMergeInPlace(const Job& job, const std::vector<JobPlan::Merged>& merged,
 
 }  // namespace
 
-JobPlan JobPlan::Make(const Job& job, size_t threads) {
+JobPlan JobPlan::Make(const Job& job, const Options& options) {
   JobPlan plan;
   std::vector<std::vector<std::string>> files;
   for (const JobInput& input : job.inputs) {
@@ -38,7 +38,7 @@ JobPlan JobPlan::Make(const Job& job, size_t threads) {
         files.back().size() == job.partitions && (job.partition == HashPartition || job.partitions == 1);
     plan.merged.push_back({files.size() - 1, files.back(), aligned});
   }
-  plan.shuffles_sorted = !CanMergeInPlace(job, plan.merged, threads);
+  plan.shuffles_sorted = !CanMergeInPlace(job, plan.merged, options.reducers_at_once);
   if (plan.shuffles_sorted) plan.merged.clear();
 
   std::vector<Split> whole_files;
@@ -50,9 +50,11 @@ JobPlan JobPlan::Make(const Job& job, size_t threads) {
     }
   }
 
-  const uint64_t split_bytes = std::max(kMinSplitBytes, plan.map_bytes / (2 * threads) + 1);
+  const uint64_t split_bytes =
+      std::min(options.most_split_bytes, std::max(kMinSplitBytes, plan.map_bytes / options.least_splits + 1));
   for (const Split& whole : whole_files) {
-    const uint64_t pieces = std::max<uint64_t>(1, (whole.end + split_bytes - 1) / split_bytes);
+    const bool is_whole = job.inputs[whole.input].kind == JobInput::Kind::kWhole;
+    const uint64_t pieces = is_whole ? 1 : std::max<uint64_t>(1, (whole.end + split_bytes - 1) / split_bytes);
     for (uint64_t i = 0; i < pieces; ++i) {
       plan.splits.push_back({whole.input, whole.file, whole.end * i / pieces, whole.end * (i + 1) / pieces});
     }

@@ -8,7 +8,7 @@
 
 namespace nuthatch {
 
-// How the embedded runner will read a job's inputs.
+// How a job's inputs will be read.
 struct JobPlan {
   // A map task's share of one file.
   struct Split {
@@ -33,7 +33,13 @@ struct JobPlan {
 
   uint64_t map_bytes = 0;
 
-  static JobPlan Make(const Job& job, size_t threads);
+  struct Options {
+    size_t reducers_at_once = 1;  // In one process.
+    size_t least_splits = 1;
+    uint64_t most_split_bytes = UINT64_MAX / 2;
+  };
+
+  static JobPlan Make(const Job& job, const Options& options);
 };
 
 }  // namespace nuthatch

@@ -61,11 +61,28 @@ class LineSplit final : public SplitReader {
   std::array<char, 20> number_{};
 };
 
+class WholeSplit final : public SplitReader {
+ public:
+  explicit WholeSplit(std::string file) : file_(std::move(file)) {}
+
+  bool Next() override { return !std::exchange(is_read_, true); }
+  std::string_view Value() override { return file_; }
+  uint64_t Position() const override { return 0; }
+  [[noreturn]] void Reject(std::string_view cause) const override {
+    throw Error(fmt::format("{}: {}", file_, cause));
+  }
+
+ private:
+  std::string file_;
+  bool is_read_ = false;
+};
+
 }  // namespace
 
 std::unique_ptr<SplitReader> OpenSplit(const JobInput& input, const std::string& file, uint64_t begin,
                                        uint64_t end) {
   if (input.kind == JobInput::Kind::kLines) return std::make_unique<LineSplit>(file, begin, end);
+  if (input.kind == JobInput::Kind::kWhole) return std::make_unique<WholeSplit>(file);
   return std::make_unique<TableSplit>(file, input.java_class, begin, end);
 }
 

@@ -10,11 +10,6 @@ namespace {
 bool IsSuccess(CrawlStatus status) { return status == CrawlStatus::kFetchSuccess; }
 bool IsNoSuccess(CrawlStatus status) { return !IsSuccess(status); }
 
-bool IsGoneOrMoved(CrawlStatus status) {
-  return status == CrawlStatus::kFetchGone || status == CrawlStatus::kFetchRedirPerm ||
-         status == CrawlStatus::kFetchRedirTemp;
-}
-
 }  // namespace
 
 void LatestRecords::LastSegment::Add(size_t from, std::string_view bytes) {

@@ -38,6 +38,10 @@ constexpr bool IsDbStatus(CrawlStatus status) { return static_cast<uint8_t>(stat
 constexpr bool IsFetchStatus(CrawlStatus status) {
   return !IsDbStatus(status) && static_cast<uint8_t>(status) < 64;
 }
+constexpr bool IsGoneOrMoved(CrawlStatus status) {
+  return status == CrawlStatus::kFetchGone || status == CrawlStatus::kFetchRedirPerm ||
+         status == CrawlStatus::kFetchRedirTemp;
+}
 
 // Nutch's names, such as "db_fetched".
 std::string_view StatusName(CrawlStatus status);
