@@ -171,6 +171,14 @@ void Config::MoveFiles(const std::string& directory,
   };
   std::set<std::string> secret;
   for (auto& [name, property] : properties_) {
+    if (name.ends_with(".ca.extra")) {  // A list.
+      std::vector<std::string> copies;
+      for (const std::string_view path : Split(property.value, ',')) {
+        copies.push_back(JoinPath(directory, fmt::format("{}-{}", name, copies.size())));
+        copy(std::string(path), copies.back());
+      }
+      property.value = Join(copies, ",");
+    }
     if (!name.ends_with(".file") || property.value.empty()) continue;
     const std::string inside = JoinPath(directory_, property.value);
     const std::string path = !property.value.starts_with('/') && Exists(inside) ? inside : property.value;

@@ -7,6 +7,8 @@
 #include <cstdio>
 #include <mutex>
 
+#include "base/message_watch.h"
+
 #include "base/strings.h"
 
 namespace nuthatch {
@@ -18,6 +20,8 @@ bool OnTerminal() {
 }
 
 int64_t ReportIntervalMicros() { return OnTerminal() ? 250'000 : 10'000'000; }
+
+const MessageWatch::Hear* message_watcher = nullptr;
 
 // Writes over the progress line, if one is showing. Text with no line end becomes the progress line.
 void WriteToConsole(std::string_view text) {
@@ -38,7 +42,14 @@ std::string FitTerminal(const std::string& line) {
 
 }  // namespace
 
-void Log(std::string_view line) { WriteToConsole(fmt::format("{}\n", line)); }
+MessageWatch::MessageWatch(Hear hear) : hear_(std::move(hear)) { message_watcher = &hear_; }
+
+MessageWatch::~MessageWatch() { message_watcher = nullptr; }
+
+void Log(std::string_view line) {
+  if (message_watcher != nullptr) (*message_watcher)(line, false);
+  WriteToConsole(fmt::format("{}\n", line));
+}
 
 void Warn(std::string_view line) { Log(fmt::format("warning: {}", line)); }
 
@@ -55,6 +66,7 @@ void Progress::Add(uint64_t count) {
   const int64_t now = stopwatch_.Micros();
   int64_t due = next_report_micros_;
   if (now < due || !next_report_micros_.compare_exchange_strong(due, now + ReportIntervalMicros())) return;
+  if (message_watcher != nullptr) (*message_watcher)(Describe(), true);
   WriteToConsole(OnTerminal() ? FitTerminal(Describe()) : Describe() + '\n');
 }
 
@@ -68,10 +80,14 @@ std::string Progress::Describe() const {
   const double rate = static_cast<double>(done) / stopwatch_.Seconds();
 
   std::string line = fmt::format("{}: {}", step_, amount(done));
-  if (total >= done && total > 0) line += " of " + amount(total);
-  if (!bytes) line += " " + unit_;
-  line += fmt::format(
-      ", {}/s", rate < 10 && !bytes ? fmt::format("{:.1f}", rate) : amount(static_cast<uint64_t>(rate)));
+  if (unit_ == "%") {
+    line += '%';
+  } else {
+    if (total >= done && total > 0) line += " of " + amount(total);
+    if (!bytes) line += " " + unit_;
+    line += fmt::format(
+        ", {}/s", rate < 10 && !bytes ? fmt::format("{:.1f}", rate) : amount(static_cast<uint64_t>(rate)));
+  }
   if (total > done && done > 0)
     line += fmt::format(", {} left", HumanDuration(static_cast<double>(total - done) / rate));
   return line;

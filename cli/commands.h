@@ -47,5 +47,6 @@ Command ReadSegCommand();
 Command ReadLinkDbCommand();
 Command RobotsParserCommand();
 Command ParserWorkerCommand();
+Command HadoopTaskCommand();
 
 }  // namespace nuthatch

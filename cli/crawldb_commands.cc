@@ -8,7 +8,7 @@
 #include "crawler/db/generate.h"
 #include "crawler/db/inject.h"
 #include "crawler/db/update.h"
-#include "mapreduce/embedded_runner.h"
+#include "mapreduce/runner.h"
 
 namespace nuthatch {
 namespace {
@@ -24,7 +24,7 @@ int RunInject(Arguments& arguments, Config& config) {
                               .filter = !arguments.Flag("noFilter"),
                               .check_known = arguments.Flag("filterNormalizeAll")};
   const std::vector<std::string> paths = arguments.Rest({"CRAWLDB", "SEEDS"});
-  EmbeddedRunner runner(config);
+  Runner runner(config, paths[0]);
   const InjectReport report = Inject(paths[0], paths[1], options, config, runner);
   fmt::print("{}", report.Describe());
   report.RequireWellFormed();
@@ -44,7 +44,7 @@ int RunGenerate(Arguments& arguments, Config& config) {
       .filter = !arguments.Flag("noFilter"),
       .force = arguments.Flag("force")};
   const std::vector<std::string> paths = arguments.Rest({"CRAWLDB", "SEGMENTS_DIR"});
-  EmbeddedRunner runner(config);
+  Runner runner(config, paths[1]);
   const GenerateReport report = Generate(paths[0], paths[1], options, config, runner);
   if (report.segments.empty()) {
     fmt::print("Nothing is due\n");
@@ -60,7 +60,7 @@ int RunUpdateDb(Arguments& arguments, Config& config) {
                               .filter = arguments.Flag("filter"),
                               .additions = !arguments.Flag("noAdditions")};
   const auto [crawldb, segments] = TakeTargetAndSegments(arguments, "CRAWLDB");
-  EmbeddedRunner runner(config);
+  Runner runner(config, crawldb);
   const UpdateReport report = UpdateCrawlDb(crawldb, segments, options, config, runner);
   fmt::print("URLs: {}, of which {} tried and {} new\n", WithCommas(report.total),
              WithCommas(report.attempted), WithCommas(report.added));
@@ -72,7 +72,7 @@ int RunDedup(Arguments& arguments, Config& config) {
   if (const auto group = arguments.Value("group")) options.SetGroup(*group);
   if (const auto order = arguments.Value("compareOrder")) options.SetOrder(*order);
   const std::string crawldb = arguments.Rest({"CRAWLDB"})[0];
-  EmbeddedRunner runner(config);
+  Runner runner(config, crawldb);
   const DedupReport report = Deduplicate(crawldb, options, config, runner);
   fmt::print("Duplicates: {}, of which {} new; restored: {}\n", WithCommas(report.duplicates),
              WithCommas(report.marked), WithCommas(report.restored));

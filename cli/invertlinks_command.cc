@@ -4,7 +4,7 @@
 #include "cli/commands.h"
 #include "cli/segment_arguments.h"
 #include "crawler/db/invert.h"
-#include "mapreduce/embedded_runner.h"
+#include "mapreduce/runner.h"
 
 namespace nuthatch {
 namespace {
@@ -14,7 +14,7 @@ int RunInvertLinks(Arguments& arguments, Config& config) {
                               .normalize = !arguments.Flag("noNormalize"),
                               .filter = !arguments.Flag("noFilter")};
   const auto [linkdb, segments] = TakeTargetAndSegments(arguments, "LINKDB");
-  EmbeddedRunner runner(config);
+  Runner runner(config, linkdb);
   fmt::print("URLs with inlinks: {}\n", WithCommas(InvertLinks(linkdb, segments, options, config, runner)));
   return 0;
 }

@@ -1,5 +1,4 @@
 #include <fmt/core.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 
@@ -30,8 +29,8 @@ struct CrawlState {
     index = shard::ReadManifest(paths.index);
     // A run that changes nothing publishes no generation.
     for (const std::string& file : {JoinPath(paths.index, shard::kManifestFile), paths.published}) {
-      if (struct stat facts{}; stat(file.c_str(), &facts) == 0)
-        indexed_at = std::max<int64_t>(indexed_at, facts.st_mtime * 1000);
+      if (const std::optional<FileFacts> facts = Examine(file))
+        indexed_at = std::max(indexed_at, facts->modified_nanos / 1'000'000);
     }
   }
 

@@ -13,3 +13,5 @@ string(REGEX MATCH "libpoppler-cpp\\.so\\.[0-9]+" poppler_name ${poppler_file})
 set_source_files_properties(parse/documents/poppler.cc PROPERTIES
   INCLUDE_DIRECTORIES "${poppler_INCLUDE_DIRS}"
   COMPILE_DEFINITIONS NUTHATCH_POPPLER_LIBRARY="${poppler_name}")
+set_source_files_properties(../mapreduce/hadoop/bundle.cc TARGET_DIRECTORY nuthatch_mapreduce PROPERTIES
+  COMPILE_DEFINITIONS NUTHATCH_LATE_LIBRARY="${poppler_name}")

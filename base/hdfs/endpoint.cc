@@ -25,9 +25,14 @@ std::string_view HostPart(std::string_view authority) {
   return authority.ends_with(']') ? authority : authority.substr(0, authority.rfind(':'));
 }
 
+std::optional<Config> given_settings;
+
 }  // namespace
 
+void UseSettings(Config settings) { given_settings = std::move(settings); }
+
 const Config& HadoopSettings() {
+  if (given_settings) return *given_settings;
   static const Config settings = [] {
     Config config;
     const char* named = std::getenv("HADOOP_CONF_DIR");

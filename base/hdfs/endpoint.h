@@ -11,6 +11,9 @@ namespace nuthatch::hdfs {
 // The properties of core-site.xml and hdfs-site.xml in $HADOOP_CONF_DIR, or else in $HADOOP_HOME/etc/hadoop.
 const Config& HadoopSettings();
 
+// Makes a task use its driver's instead. Call it before any other thread starts.
+void UseSettings(Config settings);
+
 // The WebHDFS addresses of one file system's NameNodes.
 struct Endpoint {
   std::vector<std::string> urls;  // Such as "http://namenode:9870".

@@ -109,6 +109,12 @@ WebReply Send(const WebRequest& request) {
   return reply;
 }
 
+std::string SystemAuthorities() {
+  const char* path = nullptr;
+  curl_easy_getinfo(ThreadsHandle(), CURLINFO_CAINFO, &path);
+  return path != nullptr ? path : "";
+}
+
 std::string PercentEncoded(const std::string& text) {
   const std::unique_ptr<char, void (*)(void*)> encoded(
       curl_easy_escape(nullptr, text.c_str(), static_cast<int>(text.size())), curl_free);

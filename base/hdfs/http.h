@@ -26,6 +26,9 @@ struct WebReply {
 // Follows no redirect.
 WebReply Send(const WebRequest& request);
 
+// The file of certificates that libcurl trusts unless told otherwise, or "".
+std::string SystemAuthorities();
+
 std::string PercentEncoded(const std::string& text);
 
 // The address of the URL's host, or its name if it has none.

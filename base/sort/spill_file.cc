@@ -56,24 +56,34 @@ class RunStream final : public RecordStream {
 
 }  // namespace
 
+void SpillFile::EncodeRun(RecordStream& records, const std::function<void(std::string_view)>& take) {
+  std::string block;
+  std::string compressed;
+  const auto end_block = [&] {
+    const int plain = static_cast<int>(block.size());
+    const int bound = LZ4_compressBound(plain);
+    compressed.resize(kSpillHeaderBytes + static_cast<size_t>(bound));
+    const int size = LZ4_compress_default(block.data(), compressed.data() + kSpillHeaderBytes, plain, bound);
+    StoreLittleEndian<uint64_t>(compressed.data(), static_cast<uint64_t>(size) | block.size() << 32);
+    take({compressed.data(), kSpillHeaderBytes + static_cast<size_t>(size)});
+    block.clear();
+  };
+  while (records.Next()) {
+    AppendPacked(block, records.Key(), records.Value());
+    if (block.size() >= kSpillBlockBytes) end_block();
+  }
+  if (!block.empty()) end_block();
+}
+
 SpillFile::Run SpillFile::Append(RecordStream& records) {
   const uint64_t begin = output_.Position();
-  while (records.Next()) {
-    AppendPacked(block_, records.Key(), records.Value());
-    if (block_.size() >= kSpillBlockBytes) WriteBlock();
-  }
-  if (!block_.empty()) WriteBlock();
+  EncodeRun(records, [this](std::string_view block) { output_.Write(block); });
   return {begin, output_.Position()};
 }
 
-void SpillFile::WriteBlock() {
-  const int plain = static_cast<int>(block_.size());
-  const int bound = LZ4_compressBound(plain);
-  compressed_.resize(kSpillHeaderBytes + static_cast<size_t>(bound));
-  const int size = LZ4_compress_default(block_.data(), compressed_.data() + kSpillHeaderBytes, plain, bound);
-  StoreLittleEndian<uint64_t>(compressed_.data(), static_cast<uint64_t>(size) | block_.size() << 32);
-  output_.Write({compressed_.data(), kSpillHeaderBytes + static_cast<size_t>(size)});
-  block_.clear();
+SpillFile::Run SpillFile::AppendEncoded(std::string_view bytes) {
+  output_.Write(bytes);
+  return {output_.Position() - bytes.size(), output_.Position()};
 }
 
 void SpillFile::Finish() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -23,18 +24,20 @@ class SpillFile {
 
   Run Append(RecordStream& records);
 
+  // Hands over the bytes of a run, block by block, for the AppendEncoded of another process's file.
+  static void EncodeRun(RecordStream& records, const std::function<void(std::string_view)>& take);
+
+  // Takes those bytes in order, cut anywhere, and says where they went.
+  Run AppendEncoded(std::string_view bytes);
+
   // Ends writing. After it, any thread may call Open.
   void Finish();
 
   std::unique_ptr<RecordStream> Open(Run run) const;
 
  private:
-  void WriteBlock();
-
   OutputFile output_;
   std::optional<InputFile> input_;
-  std::string block_;
-  std::string compressed_;
 };
 
 }  // namespace nuthatch

@@ -9,7 +9,7 @@
 #include "crawler/hostdb/domain_stats.h"
 #include "crawler/hostdb/read_hostdb.h"
 #include "crawler/hostdb/update_hostdb.h"
-#include "mapreduce/embedded_runner.h"
+#include "mapreduce/runner.h"
 
 namespace nuthatch {
 namespace {
@@ -27,7 +27,7 @@ int RunUpdateHostDb(Arguments& arguments, Config& config) {
                               .normalize = arguments.Flag("normalize"),
                               .min_urls = arguments.Int("urlLimit", -1).value_or(0)};
   arguments.Rest({});
-  EmbeddedRunner runner(config);
+  Runner runner(config, hostdb);
   fmt::print("Hosts: {}\n", WithCommas(UpdateHostDb(hostdb, options, config, runner)));
   return 0;
 }
@@ -61,9 +61,9 @@ int RunDomainStats(Arguments& arguments, Config& config) {
     throw UsageError(fmt::format("PARTS is from 1 to 1000, not \"{}\"", words[3]));
   const std::vector<std::string_view> crawldbs = Split(words[0], ',');
   if (crawldbs.empty()) throw UsageError("CRAWLDB is empty");
-  EmbeddedRunner runner(config);
+  Runner runner(config, words[1]);
   WriteDomainStats({crawldbs.begin(), crawldbs.end()}, words[1],
-                   static_cast<SiteLevel>(level - kLevels.begin()), parts, runner);
+                   static_cast<SiteLevel>(level - kLevels.begin()), parts, config, runner);
   return 0;
 }
 

@@ -6,7 +6,7 @@
 #include "crawler/db/free_generate.h"
 #include "crawler/db/generate.h"
 #include "crawler/merge/merge.h"
-#include "mapreduce/embedded_runner.h"
+#include "mapreduce/runner.h"
 
 namespace nuthatch {
 namespace {
@@ -19,7 +19,7 @@ template <auto kMerge>
 int RunMergeDatabases(Arguments& arguments, Config& config) {
   const MergeOptions options = TakeMergeOptions(arguments);
   const std::vector<std::string> paths = arguments.Rest({"OUTPUT", "an input"}, Arguments::kAnyNumber);
-  EmbeddedRunner runner(config);
+  Runner runner(config, paths[0]);
   fmt::print("URLs: {}\n",
              WithCommas(kMerge(paths[0], {paths.begin() + 1, paths.end()}, options, config, runner)));
   return 0;
@@ -29,7 +29,7 @@ int RunMergeSegments(Arguments& arguments, Config& config) {
   const MergeOptions options = TakeMergeOptions(arguments);
   const int64_t slice = arguments.Int("slice").value_or(0);
   const auto [directory, segments] = TakeTargetAndSegments(arguments, "OUTPUT_DIR");
-  EmbeddedRunner runner(config);
+  Runner runner(config, directory);
   fmt::print("Merged into {}\n",
              Join(MergeSegments(directory, segments, options, slice, config, runner), ", "));
   return 0;
@@ -41,7 +41,7 @@ int RunFreeGen(Arguments& arguments, Config& config) {
       .normalize = arguments.Flag("normalize"),
       .fetchers = static_cast<size_t>(arguments.Int("numFetchers", 1, kMaxFetchLists).value_or(1))};
   const std::vector<std::string> paths = arguments.Rest({"URLS", "SEGMENTS_DIR"});
-  EmbeddedRunner runner(config);
+  Runner runner(config, paths[1]);
   const FreeGenerateReport report = FreeGenerate(paths[0], paths[1], options, config, runner);
   if (report.urls == 0) throw Error(fmt::format("{} has no URL to fetch", paths[0]));
   fmt::print("Generated: {} in {}\n", WithCommas(report.urls), report.segment);

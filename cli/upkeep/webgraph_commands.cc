@@ -4,7 +4,7 @@
 #include "base/strings.h"
 #include "cli/upkeep/commands.h"
 #include "crawler/webgraph/web_graph.h"
-#include "mapreduce/embedded_runner.h"
+#include "mapreduce/runner.h"
 #include "segment/layout.h"
 
 namespace nuthatch {
@@ -23,7 +23,7 @@ int RunWebGraph(Arguments& arguments, Config& config) {
   for (const std::string& directory : directories) {
     for (const std::string& segment : ListSegments(directory)) segments.push_back(segment);
   }
-  EmbeddedRunner runner(config);
+  Runner runner(config, graph);
   const GraphSize size = BuildWebGraph(graph, segments, normalize, filter, config, runner);
   fmt::print("Nodes: {}; links: {}\n", WithCommas(size.nodes), WithCommas(size.links));
   if (size.links == 0) {
@@ -37,7 +37,7 @@ int RunWebGraph(Arguments& arguments, Config& config) {
 int RunLinkRank(Arguments& arguments, Config& config) {
   const std::string graph = RequiredValue(arguments, "webgraphdb");
   arguments.Rest({});
-  EmbeddedRunner runner(config);
+  Runner runner(config, graph);
   fmt::print("Nodes ranked: {}\n", WithCommas(RankLinks(graph, config, runner)));
   return 0;
 }
@@ -46,7 +46,7 @@ int RunScoreUpdater(Arguments& arguments, Config& config) {
   const std::string crawldb = RequiredValue(arguments, "crawldb");
   const std::string graph = RequiredValue(arguments, "webgraphdb");
   arguments.Rest({});
-  EmbeddedRunner runner(config);
+  Runner runner(config, crawldb);
   fmt::print("URLs with a link score: {}\n", WithCommas(UpdateScores(crawldb, graph, config, runner)));
   return 0;
 }
@@ -69,8 +69,8 @@ int RunNodeDumper(Arguments& arguments, Config& config) {
   } else {
     arguments.Rest({});
   }
-  EmbeddedRunner runner(config);
-  DumpNodes(graph, out, options, runner);
+  Runner runner(config, out);
+  DumpNodes(graph, out, options, config, runner);
   return 0;
 }
 

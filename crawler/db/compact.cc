@@ -70,15 +70,16 @@ std::optional<int64_t> ReadNumberFile(const std::string& path) {
 
 // Returns the new segments. Their names sort where the newest of the old ones did, the latest versions last.
 std::vector<SizedSegment> Rewrite(const std::string& crawldb, const std::vector<SizedSegment>& old,
-                                  const CompactSettings& settings, JobRunner& runner) {
+                                  const CompactSettings& settings, const Config& config, JobRunner& runner) {
   std::vector<std::string> paths(old.size());
   std::transform(old.begin(), old.end(), paths.begin(), std::mem_fn(&SizedSegment::path));
   std::sort(paths.begin(), paths.end());
   const std::string directory = ParentPath(paths[0]);
   const ScratchDirectory work(JoinPath(directory, ".compact"));
-  const Counters counters = runner.Run(MakeCompactJob(CurrentTable(crawldb, "crawldb"), paths,
-                                                      runner.PartitionsFor(TotalBytes(old)), settings),
-                                       work.Path());
+  const Counters counters =
+      runner.Run(MakeCompactJob(CurrentTable(crawldb, "crawldb"), paths,
+                                runner.PartitionsFor(TotalBytes(old)), settings, config),
+                 work.Path());
 
   const std::string history_file = JoinPath(directory, kHistoryStartFile);
   ReplaceFile(history_file,
@@ -110,7 +111,9 @@ std::vector<std::string> SegmentsWithBodies(const std::string& segments_director
   std::vector<std::string> names;
   for (const std::string& segment : ListSegments(segments_directory)) {
     // What lies beside a segment may not be ours to read.
-    if (access(JoinPath(segment, kContent).c_str(), R_OK) != 0 || !IsParsed(segment)) continue;
+    const std::string bodies = JoinPath(segment, kContent);
+    if (!(IsRemote(bodies) ? Exists(bodies) : access(bodies.c_str(), R_OK) == 0) || !IsParsed(segment))
+      continue;
     const std::string lines =
         IsCompacted(segment) ? ReadFile(JoinPath(segment, kCompactedMark)) : BaseName(segment);
     for (const std::string_view name : Split(lines, '\n')) names.emplace_back(name);
@@ -141,7 +144,7 @@ CompactReport CompactSegments(const std::string& crawldb, const std::vector<std:
     if (chosen.size() <= kMostLooseSegments + settings.most_versions) return {};
     KeepSmallSegments(chosen);
   }
-  const std::vector<SizedSegment> written = Rewrite(crawldb, chosen, settings, runner);
+  const std::vector<SizedSegment> written = Rewrite(crawldb, chosen, settings, config, runner);
   if (has_doubled) ReplaceFile(size_file, std::to_string(TotalBytes(written)));
   return {chosen.size(), written.size(), TotalBytes(chosen), TotalBytes(written)};
 }

@@ -10,6 +10,7 @@
 #include "base/directory.h"
 #include "base/strings.h"
 #include "crawler/db/page_state.h"
+#include "mapreduce/recipe.h"
 #include "segment/layout.h"
 #include "segment/records/content.h"
 #include "segment/records/parse.h"
@@ -177,10 +178,17 @@ class CompactReducer final : public Reducer {
   std::map<size_t, size_t> layer_of_;  // By segment.
 };
 
+void DefineCompact(Job& job, const Config&, const CompactSettings& settings,
+                   const std::vector<std::pair<CompactedTable, size_t>>& origins) {
+  job.make_reducer = [&](const ReduceTask& task) {
+    return std::make_unique<CompactReducer>(settings, origins, task);
+  };
+}
+
 }  // namespace
 
 Job MakeCompactJob(const std::string& crawldb_table, const std::vector<std::string>& segments,
-                   size_t partitions, const CompactSettings& settings) {
+                   size_t partitions, const CompactSettings& settings, const Config& config) {
   Job job{.name = "compact",
           .inputs = {{JobInput::Kind::kSorted, crawldb_table, CrawlDatum::kJavaClass}},
           .partitions = partitions};
@@ -193,9 +201,7 @@ Job MakeCompactJob(const std::string& crawldb_table, const std::vector<std::stri
       origins.emplace_back(table, i);
     }
   }
-  job.make_reducer = [=](const ReduceTask& task) {
-    return std::make_unique<CompactReducer>(settings, origins, task);
-  };
+  SetTasks<DefineCompact>(job, config, settings, origins);
   return job;
 }
 

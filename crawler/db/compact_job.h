@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/config.h"
 #include "mapreduce/job.h"
 
 namespace nuthatch {
@@ -20,7 +21,7 @@ inline constexpr std::string_view kSourcesOutput = "sources";
 // Writes a segment called N with the Nth newest version of each URL, from 0 on.
 // A segment holds one version of a URL, which is why there are several.
 Job MakeCompactJob(const std::string& crawldb_table, const std::vector<std::string>& segments,
-                   size_t partitions, const CompactSettings& settings);
+                   size_t partitions, const CompactSettings& settings, const Config& config);
 
 // Whether the job wrote anything to that layer.
 bool HasLayer(const Counters& counters, size_t layer);

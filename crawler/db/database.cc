@@ -1,7 +1,6 @@
 #include "crawler/db/database.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include "base/config.h"
 #include "base/error.h"
@@ -20,12 +19,15 @@ Compression ChooseDbCompression(Database::Kind kind, const Config& config) {
                               links ? 2 : 1)];
 }
 
+std::string_view RecordClassOf(Database::Kind kind) {
+  return kind == Database::Kind::kCrawlDb ? CrawlDatum::kJavaClass : Inlinks::kJavaClass;
+}
+
 }  // namespace
 
 Database::Database(std::string path, Kind kind, const Config& config, bool force)
     : path_(std::move(path)),
-      java_class_(kind == Kind::kCrawlDb ? CrawlDatum::kJavaClass : Inlinks::kJavaClass),
-      compression_(ChooseDbCompression(kind, config)),
+      java_class_(RecordClassOf(kind)),
       stated_partitions_(config.Int("mapreduce.job.reduces", 0, 1, 99'999)),
       keeps_backup_(kind == Kind::kCrawlDb && config.Bool("db.preserve.backup", true)),
       created_(!Exists(path_)) {
@@ -39,7 +41,8 @@ Database::Database(std::string path, Kind kind, const Config& config, bool force
 
 Database::~Database() {
   work_.reset();
-  if (created_) rmdir(path_.c_str());
+  if (IsRemote(path_)) lock_.reset();  // It lies inside.
+  if (created_) RemoveIfEmpty(path_);
 }
 
 std::string Database::Table() const { return JoinPath(path_, kCurrent); }
@@ -50,7 +53,7 @@ Job Database::NewJob(std::string name, JobInput::Kind table_kind, std::vector<Jo
   if (!IsNew()) job.inputs.insert(job.inputs.begin(), {table_kind, Table(), java_class_});
   uint64_t bytes = 0;
   for (const JobInput& input : job.inputs) {
-    bytes += input.kind == JobInput::Kind::kLines ? FileSize(input.path) : TableBytes(input.path);
+    bytes += input.IsTable() ? TableBytes(input.path) : FileSize(input.path);
   }
   job.partitions = stated_partitions_ > 0
                        ? stated_partitions_
@@ -58,8 +61,9 @@ Job Database::NewJob(std::string name, JobInput::Kind table_kind, std::vector<Jo
   return job;
 }
 
-std::function<MapFileWriter(const ReduceTask&)> Database::PartOpener() const {
-  return [java_class = java_class_, compression = compression_](const ReduceTask& task) {
+std::function<MapFileWriter(const ReduceTask&)> Database::PartOpener(Kind kind, const Config& config) {
+  return [java_class = RecordClassOf(kind),
+          compression = ChooseDbCompression(kind, config)](const ReduceTask& task) {
     return MapFileWriter(task.OutputPart(kCurrent), java_class, compression);
   };
 }

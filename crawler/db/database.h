@@ -32,7 +32,7 @@ class Database {
              const JobRunner& runner) const;
 
   // Opens a reduce task's part of the next table.
-  std::function<MapFileWriter(const ReduceTask&)> PartOpener() const;
+  static std::function<MapFileWriter(const ReduceTask&)> PartOpener(Kind kind, const Config& config);
 
   // Where jobs' outputs go. It lasts as long as this object.
   const std::string& Work();
@@ -43,7 +43,6 @@ class Database {
  private:
   std::string path_;
   std::string_view java_class_;
-  Compression compression_;
   size_t stated_partitions_;
   bool keeps_backup_;
   bool created_;

@@ -92,6 +92,15 @@ class WinnerReducer final : public Reducer {
   SequenceWriter changes_;
 };
 
+void DefineDedup(Job& job, const Config&, const DedupOptions& options) {
+  job.make_mapper = [&](const MapTask&) { return std::make_unique<SignatureMapper>(options); };
+  job.make_reducer = [&](const ReduceTask& task) {
+    return std::make_unique<WinnerReducer>(options.order.size() * sizeof(uint64_t), task);
+  };
+}
+
+void TakeStatus(CrawlDatum& known, const CrawlDatum& change) { known.status = change.status; }
+
 }  // namespace
 
 void DedupOptions::SetGroup(std::string_view word) {
@@ -110,17 +119,12 @@ DedupReport Deduplicate(const std::string& crawldb, const DedupOptions& options,
   CurrentTable(crawldb, "crawldb");
   Database db(crawldb, Database::Kind::kCrawlDb, config);
   Job job = db.NewJob("dedup", JobInput::Kind::kMapped, {}, runner);
-  job.make_mapper = [&](const MapTask&) { return std::make_unique<SignatureMapper>(options); };
-  job.make_reducer = [&](const ReduceTask& task) {
-    return std::make_unique<WinnerReducer>(options.order.size() * sizeof(uint64_t), task);
-  };
+  SetTasks<DefineDedup>(job, config, options);
   const Counters counters = runner.Run(job, db.Work());
   const DedupReport report{CounterValue(counters, "duplicates"), CounterValue(counters, "marked"),
                            CounterValue(counters, "restored")};
   if (report.marked + report.restored > 0) {
-    AmendCrawlDb(
-        db, "dedup, marking", {JoinPath(db.Work(), kChangesOutput)},
-        [](CrawlDatum& known, const CrawlDatum& change) { known.status = change.status; }, runner);
+    AmendCrawlDb<TakeStatus>(db, "dedup, marking", {JoinPath(db.Work(), kChangesOutput)}, config, runner);
   }
   return report;
 }

@@ -198,6 +198,11 @@ int64_t MaxPerSite(const Config& config) {
   return count < 0 ? INT64_MAX : count;
 }
 
+void MarkAsGenerated(CrawlDatum& known, const CrawlDatum& listed) {
+  if (const auto* time = listed.metadata.Find<int64_t>(kGenerateTimeKey))
+    known.metadata.Set(kGenerateTimeKey, *time);
+}
+
 }  // namespace
 
 GenerateReport Generate(const std::string& crawldb, const std::string& segments_directory,
@@ -242,9 +247,7 @@ GenerateReport Generate(const std::string& crawldb, const std::string& segments_
     lists.push_back(JoinPath(report.segments.back(), kCrawlGenerate));
   }
   if (claims && !lists.empty()) {
-    AmendCrawlDb(
-        db, "generate, marking", lists,
-        [now](CrawlDatum& known, const CrawlDatum&) { known.metadata.Set(kGenerateTimeKey, now); }, runner);
+    AmendCrawlDb<MarkAsGenerated>(db, "generate, marking", lists, config, runner);
   }
   return report;
 }

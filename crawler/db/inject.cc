@@ -14,6 +14,7 @@
 #include "crawler/db/url_check.h"
 #include "crawler/url/scope.h"
 #include "crawler/url/url.h"
+#include "mapreduce/recipe.h"
 
 // The mapper emits, under a URL, either kKnownTag, a time rank and the crawldb's datum, or kSeedTag and a
 // datum, which a seed with no metadata leaves out. Under the empty key it emits the place and text of each
@@ -180,13 +181,29 @@ class InjectReducer final : public Reducer {
   std::string complaints_;
 };
 
-CrawlDatum FreshSeed(const Config& config, bool is_sitemap) {
-  CrawlDatum datum{.fetch_time = NowMillis(),
+CrawlDatum FreshSeed(const Config& config, bool is_sitemap, int64_t now) {
+  CrawlDatum datum{.fetch_time = now,
                    .fetch_interval = Schedule(config).DefaultInterval(),
                    .score = static_cast<float>(config.Double("db.score.injected", 1, -2e9, 2e9))};
   datum.metadata.Set(kSeedKey, std::string());
   if (is_sitemap) datum.metadata.Set(kSitemapKey, std::string());
   return datum;
+}
+
+void DefineInject(Job& job, const Config& config, const InjectOptions& options, const std::string& scope,
+                  int64_t now) {
+  const InjectSettings& settings = job.Keep(
+      InjectSettings{options, UrlCheck(config, options.normalize, options.filter && !options.are_sitemaps),
+                     Scope::Parse(scope, "the scope"), FreshSeed(config, options.are_sitemaps, now)});
+  job.make_mapper = [&, inputs = job.inputs](const MapTask& task) -> std::unique_ptr<Mapper> {
+    const JobInput& input = inputs[task.input];
+    if (input.kind != JobInput::Kind::kLines) return std::make_unique<KnownUrlMapper>(settings.check);
+    return std::make_unique<SeedMapper>(settings, input.path, task);
+  };
+  job.make_reducer = [&,
+                      open = Database::PartOpener(Database::Kind::kCrawlDb, config)](const ReduceTask& task) {
+    return std::make_unique<InjectReducer>(settings, open(task), task);
+  };
 }
 
 }  // namespace
@@ -215,20 +232,10 @@ InjectReport Inject(const std::string& crawldb, const std::string& seeds, const 
   for (std::string& file : ListSeedFiles(seeds)) files.push_back({JobInput::Kind::kLines, std::move(file)});
   Database db(crawldb, Database::Kind::kCrawlDb, config);
   Scope scope = db.IsNew() ? Scope::ForNewCrawl(config) : Scope::Load(crawldb, config);
-  const InjectSettings settings{options,
-                                UrlCheck(config, options.normalize, options.filter && !options.are_sitemaps),
-                                scope, FreshSeed(config, options.are_sitemaps)};
 
   Job job = db.NewJob("inject", options.check_known ? JobInput::Kind::kMapped : JobInput::Kind::kSorted,
                       std::move(files), runner);
-  job.make_mapper = [&](const MapTask& task) -> std::unique_ptr<Mapper> {
-    const JobInput& input = job.inputs[task.input];
-    if (input.kind != JobInput::Kind::kLines) return std::make_unique<KnownUrlMapper>(settings.check);
-    return std::make_unique<SeedMapper>(settings, input.path, task);
-  };
-  job.make_reducer = [&, open = db.PartOpener()](const ReduceTask& task) {
-    return std::make_unique<InjectReducer>(settings, open(task), task);
-  };
+  SetTasks<DefineInject>(job, config, options, scope.Serialize(), NowMillis());
   const Counters counters = runner.Run(job, db.Work());
 
   for (const std::string& part : PartFiles(JoinPath(db.Work(), kComplaintsOutput))) {

@@ -12,6 +12,7 @@
 #include "crawler/db/link_sources.h"
 #include "crawler/db/url_check.h"
 #include "crawler/url/url.h"
+#include "mapreduce/recipe.h"
 #include "segment/layout.h"
 #include "segment/records/parse.h"
 
@@ -76,6 +77,24 @@ class OutlinkMapper final : public Mapper {
   std::string value_;
 };
 
+void DefineInvert(Job& job, const Config& config, const InvertOptions& options, const std::string& versions,
+                  size_t first_segment_input) {
+  const InvertSettings& settings =
+      job.Keep(InvertSettings{UrlCheck(config, options.normalize, options.filter),
+                              static_cast<size_t>(config.Int("linkdb.max.anchor.length", 100, 0)),
+                              MaxInlinks(config), config.Bool("linkdb.ignore.internal.links", false),
+                              config.Bool("linkdb.ignore.external.links", false)});
+  const LinkSources& sources = job.Keep(LinkSources(versions));
+  job.make_mapper = [&, first_segment_input](const MapTask& task) {
+    return std::make_unique<OutlinkMapper>(settings, sources, task.input - first_segment_input);
+  };
+  job.make_reducer = [&,
+                      open = Database::PartOpener(Database::Kind::kLinkDb, config)](const ReduceTask& task) {
+    return MakeInlinkReducer(open(task), settings.max_links, task.counters,
+                             [&sources](std::string_view from) { return sources.IsReplaced(from); });
+  };
+}
+
 }  // namespace
 
 std::vector<std::string> SegmentsWithLinks(const std::vector<std::string>& segments) {
@@ -101,10 +120,6 @@ std::vector<std::string> InvertedSegments(const std::string& linkdb) {
 
 int64_t InvertLinks(const std::string& linkdb, const std::vector<std::string>& segments,
                     const InvertOptions& options, const Config& config, JobRunner& runner) {
-  const InvertSettings settings{UrlCheck(config, options.normalize, options.filter),
-                                static_cast<size_t>(config.Int("linkdb.max.anchor.length", 100, 0)),
-                                MaxInlinks(config), config.Bool("linkdb.ignore.internal.links", false),
-                                config.Bool("linkdb.ignore.external.links", false)};
   const std::vector<std::string> parsed = SegmentsWithLinks(segments);
   std::vector<JobInput> tables;
   std::vector<std::string> names;
@@ -115,22 +130,18 @@ int64_t InvertLinks(const std::string& linkdb, const std::vector<std::string>& s
 
   Database db(linkdb, Database::Kind::kLinkDb, config, options.force);
   Job job = db.NewJob("invertlinks", JobInput::Kind::kSorted, std::move(tables), runner);
-  const LinkSources sources(JoinPath(db.Table(), kSourcesFile), parsed, settings.check);
-  job.make_mapper = [&](const MapTask& task) {
-    return std::make_unique<OutlinkMapper>(settings, sources,
-                                           task.input - (job.inputs.size() - parsed.size()));
-  };
-  job.make_reducer = [&, open = db.PartOpener()](const ReduceTask& task) {
-    return MakeInlinkReducer(open(task), settings.max_links, task.counters,
-                             [&sources](std::string_view from) { return sources.IsReplaced(from); });
-  };
+  const std::string versions = JoinPath(db.Work(), "versions");
+  const std::string sources = JoinPath(db.Work(), kSourcesFile);
+  LinkSources::Collect(JoinPath(db.Table(), kSourcesFile), parsed,
+                       UrlCheck(config, options.normalize, options.filter), versions, sources);
+  SetTasks<DefineInvert>(job, config, options, versions, job.inputs.size() - parsed.size());
   const Counters counters = runner.Run(job, db.Work());
 
   for (std::string& name : InvertedSegments(linkdb)) names.push_back(std::move(name));
   std::sort(names.begin(), names.end());
   names.erase(std::unique(names.begin(), names.end()), names.end());
   WriteFile(JoinPath(JoinPath(db.Work(), kCurrent), kInvertedList), Join(names, "\n") + "\n");
-  sources.Write(JoinPath(JoinPath(db.Work(), kCurrent), kSourcesFile));
+  Rename(sources, JoinPath(JoinPath(db.Work(), kCurrent), kSourcesFile));
   db.Publish();
   return CounterValue(counters, "urls");
 }

@@ -35,37 +35,37 @@ bool BeginsWithHash(std::string_view entries, uint64_t hash) {
 
 }  // namespace
 
-LinkSources::LinkSources(const std::string& known, const std::vector<std::string>& segments, UrlCheck check) {
-  if (Exists(known)) {
-    const std::string_view bytes = file_.emplace(known).Bytes();
-    if (!bytes.starts_with(kSourcesHeader) || bytes.size() % kSourceBytes != kSourcesHeader.size()) {
-      throw CorruptError(known, 0, "not a whole list of pages; the linkdb works without it");
-    }
-    known_ = bytes.substr(kSourcesHeader.size());
+void LinkSources::Collect(const std::string& known, const std::vector<std::string>& segments, UrlCheck check,
+                          const std::string& versions, const std::string& next_known) {
+  std::optional<MappedFile> file;
+  const std::string_view bytes = Exists(known) ? file.emplace(known).Bytes() : kSourcesHeader;
+  if (!bytes.starts_with(kSourcesHeader) || bytes.size() % kSourceBytes != kSourcesHeader.size()) {
+    throw CorruptError(known, 0, "not a whole list of pages; the linkdb works without it");
   }
-  for (size_t i = 0; i < segments.size(); ++i) AddSegment(segments[i], i, check);
-  std::sort(versions_.begin(), versions_.end(), [](const Version& a, const Version& b) {
+  std::vector<Version> found;
+  for (size_t i = 0; i < segments.size(); ++i) AddSegment(segments[i], i, check, found);
+  std::sort(found.begin(), found.end(), [](const Version& a, const Version& b) {
     return std::tie(a.hash, b.fetched, b.segment) < std::tie(b.hash, a.fetched, a.segment);
   });
   const auto same_page = [](const Version& a, const Version& b) { return a.hash == b.hash; };
-  versions_.erase(std::unique(versions_.begin(), versions_.end(), same_page), versions_.end());
+  found.erase(std::unique(found.begin(), found.end(), same_page), found.end());
+  MergeWithKnown(bytes.substr(kSourcesHeader.size()), found, next_known);
+  WriteFile(versions, {reinterpret_cast<const char*>(found.data()), found.size() * sizeof(Version)});
+}
 
-  bucket_shift_ = 64 - std::bit_width(versions_.size() / 4 + 1);
+LinkSources::LinkSources(const std::string& versions)
+    : file_(versions),
+      versions_(reinterpret_cast<const Version*>(file_.Bytes().data()),
+                file_.Bytes().size() / sizeof(Version)),
+      bucket_shift_(64 - std::bit_width(versions_.size() / 4 + 1)) {
   bucket_starts_.resize((UINT64_MAX >> bucket_shift_) + 2);
   for (const Version& version : versions_) ++bucket_starts_[(version.hash >> bucket_shift_) + 1];
   std::partial_sum(bucket_starts_.begin(), bucket_starts_.end(), bucket_starts_.begin());
-
-  std::string_view rest = known_;
-  for (Version& version : versions_) {
-    TakeBefore(version.hash, rest);
-    if (!BeginsWithHash(rest, version.hash)) continue;
-    const int64_t fetched = DataInput(rest.substr(sizeof version.hash)).Long();
-    if (fetched > version.fetched) version = {version.hash, fetched, kInLinkDb};
-  }
 }
 
 // Reads the small crawl_fetch, and only the keys of parse_data.
-void LinkSources::AddSegment(const std::string& path, size_t segment, UrlCheck& check) {
+void LinkSources::AddSegment(const std::string& path, size_t segment, UrlCheck& check,
+                             std::vector<Version>& versions) {
   if (!IsFetched(path)) return;
   std::vector<uint64_t> parsed;
   for (const std::string& file : PartFiles(JoinPath(path, kParseData))) {
@@ -75,7 +75,7 @@ void LinkSources::AddSegment(const std::string& path, size_t segment, UrlCheck& 
   ForEachRecord<CrawlDatum>(JoinPath(path, kCrawlFetch), [&](std::string_view url, const CrawlDatum& fetch) {
     if (fetch.status == CrawlStatus::kFetchSuccess &&
         std::binary_search(parsed.begin(), parsed.end(), UrlHash(url)) && check.Passes(url)) {
-      versions_.push_back({UrlHash(url), fetch.fetch_time, segment});
+      versions.push_back({UrlHash(url), fetch.fetch_time, segment});
     }
   });
 }
@@ -99,14 +99,19 @@ bool LinkSources::IsReplaced(std::string_view url) const {
   return version != nullptr && version->segment != kInLinkDb;
 }
 
-void LinkSources::Write(const std::string& path) const {
-  OutputFile file(path);
+void LinkSources::MergeWithKnown(std::string_view known, std::vector<Version>& versions,
+                                 const std::string& next_known) {
+  OutputFile file(next_known);
   file.Write(kSourcesHeader);
-  std::string_view rest = known_;
+  std::string_view rest = known;
   std::string entry;
-  for (const Version& version : versions_) {
+  for (Version& version : versions) {
     file.Write(TakeBefore(version.hash, rest));
-    if (BeginsWithHash(rest, version.hash)) rest.remove_prefix(kSourceBytes);
+    if (BeginsWithHash(rest, version.hash)) {
+      const int64_t fetched = DataInput(rest.substr(sizeof version.hash)).Long();
+      if (fetched > version.fetched) version = {version.hash, fetched, kInLinkDb};
+      rest.remove_prefix(kSourceBytes);
+    }
     entry.clear();
     AppendBigEndian(entry, version.hash);
     DataOutput(entry).Long(version.fetched);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,16 +18,18 @@ namespace nuthatch {
 // URL and its fetch time, as big-endian 8-byte numbers, in order of hash.
 class LinkSources {
  public:
-  // `known` is that file, which need not exist. The segments must be parsed.
-  LinkSources(const std::string& known, const std::vector<std::string>& segments, UrlCheck check);
+  // `known` is that file, which need not exist, and `next_known` becomes the next one. `versions` becomes
+  // the file for the constructor. The segments must be parsed.
+  static void Collect(const std::string& known, const std::vector<std::string>& segments, UrlCheck check,
+                      const std::string& versions, const std::string& next_known);
+
+  explicit LinkSources(const std::string& versions);
 
   // Whether a later version of the page is in the linkdb, or in another segment than segments[segment].
   bool IsOutdated(std::string_view url, size_t segment) const;
 
   // Whether the segments have a version of the page that takes the place of the linkdb's.
   bool IsReplaced(std::string_view url) const;
-
-  void Write(const std::string& path) const;
 
  private:
   struct Version {
@@ -37,12 +39,14 @@ class LinkSources {
   };
   static constexpr size_t kInLinkDb = SIZE_MAX;
 
-  void AddSegment(const std::string& path, size_t segment, UrlCheck& check);
+  static void AddSegment(const std::string& path, size_t segment, UrlCheck& check,
+                         std::vector<Version>& versions);
+  static void MergeWithKnown(std::string_view known, std::vector<Version>& versions,
+                             const std::string& next_known);
   const Version* Find(std::string_view url) const;
 
-  std::optional<MappedFile> file_;
-  std::string_view known_;             // Its entries.
-  std::vector<Version> versions_;      // In order of hash.
+  MappedFile file_;
+  std::span<const Version> versions_;  // In order of hash.
   std::vector<size_t> bucket_starts_;  // Places in versions_, by a hash's first bits.
   size_t bucket_shift_ = 0;
 };

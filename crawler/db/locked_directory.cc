@@ -1,7 +1,5 @@
 #include "crawler/db/locked_directory.h"
 
-#include <unistd.h>
-
 #include "base/error.h"
 
 namespace nuthatch {
@@ -17,7 +15,8 @@ LockedDirectory::LockedDirectory(std::string path) : path_(std::move(path)), cre
 
 LockedDirectory::~LockedDirectory() {
   work_.reset();
-  if (created_) rmdir(path_.c_str());
+  if (IsRemote(path_)) lock_.reset();  // It lies inside.
+  if (created_) RemoveIfEmpty(path_);
 }
 
 void LockedDirectory::Publish(std::string_view table) const {

@@ -233,6 +233,11 @@ GuardReport ReadHolds(const std::string& output) {
   return report;
 }
 
+void DefineGuard(Job& job, const Config&, const GuardSettings& settings) {
+  job.make_mapper = [&](const MapTask&) { return std::make_unique<DoubtMapper>(settings.options.run_start); };
+  job.make_reducer = [&](const ReduceTask& task) { return std::make_unique<VerdictReducer>(settings, task); };
+}
+
 }  // namespace
 
 std::string GuardReport::Describe() const {
@@ -251,12 +256,11 @@ GuardReport GuardAgainstLosses(const std::string& crawldb, const GuardOptions& o
   const GuardSettings settings{options, NowMillis(), Schedule(config).GraceMillis()};
   Database db(crawldb, Database::Kind::kCrawlDb, config, true);
   Job job = db.NewJob("guard", JobInput::Kind::kMapped, {}, runner);
-  job.make_mapper = [&](const MapTask&) { return std::make_unique<DoubtMapper>(options.run_start); };
-  job.make_reducer = [&](const ReduceTask& task) { return std::make_unique<VerdictReducer>(settings, task); };
+  SetTasks<DefineGuard>(job, config, settings);
   const Counters counters = runner.Run(job, db.Work());
   GuardReport report = ReadHolds(JoinPath(db.Work(), kHoldsOutput));
   if (CounterValue(counters, "verdicts") > 0) {
-    AmendCrawlDb(db, "guard, marking", {JoinPath(db.Work(), kVerdictsOutput)}, ApplyVerdict, runner);
+    AmendCrawlDb<ApplyVerdict>(db, "guard, marking", {JoinPath(db.Work(), kVerdictsOutput)}, config, runner);
   }
   return report;
 }

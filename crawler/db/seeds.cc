@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <filesystem>
 #include <mutex>
 
 #include "base/directory.h"
@@ -67,7 +66,7 @@ std::optional<std::string> ReadSeedPair(std::string_view pair, Seed& seed) {
 }
 
 void CollectSeedFiles(const std::string& path, std::string_view what, std::vector<std::string>& files) {
-  if (std::filesystem::is_regular_file(path)) {
+  if (const std::optional<FileFacts> facts = Examine(path); facts && facts->is_regular) {
     if (path.ends_with(".gz")) throw Error(fmt::format("{} is compressed; unpack it first", path));
     return files.push_back(path);
   }

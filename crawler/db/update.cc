@@ -16,6 +16,7 @@
 #include "crawler/db/transition.h"
 #include "crawler/db/url_check.h"
 #include "crawler/url/scope.h"
+#include "mapreduce/recipe.h"
 #include "segment/layout.h"
 
 // An emitted value is a Fact, then a time rank and a datum, so that the latest of each kind comes first. A
@@ -213,19 +214,24 @@ std::string ReadTakenImports(const std::string& crawldb) {
   return Exists(path) && Exists(JoinPath(crawldb, kCurrent)) ? ReadFile(path) : "";
 }
 
+void DefineUpdate(Job& job, const Config& config, bool normalize, bool filter, bool additions,
+                  bool limits_depth, int64_t now) {
+  const UpdateSettings& settings = job.Keep(
+      UpdateSettings{UrlCheck(config, normalize, filter), UrlCheck(config, false, filter), Schedule(config),
+                     config.Bool("db.update.additions.allowed", true) && additions,
+                     config.Bool("db.update.purge.404", false), config.Bool("db.update.purge.orphans", false),
+                     limits_depth, config.Int("db.update.max.inlinks", 10'000, 0), now});
+  job.make_mapper = [&](const MapTask&) { return std::make_unique<FactMapper>(settings.check); };
+  job.make_reducer = [&,
+                      open = Database::PartOpener(Database::Kind::kCrawlDb, config)](const ReduceTask& task) {
+    return std::make_unique<UpdateReducer>(settings, open(task), task.counters);
+  };
+}
+
 UpdateReport RunUpdateJob(const std::string& crawldb, const std::vector<std::string>& segments,
                           const UpdateOptions& options, const Config& config, JobRunner& runner) {
   const bool normalize = config.Bool("crawldb.url.normalizers", false) || options.normalize;
   const bool filter = config.Bool("crawldb.url.filters", false) || options.filter;
-  const UpdateSettings settings{UrlCheck(config, normalize, filter),
-                                UrlCheck(config, false, filter),
-                                Schedule(config),
-                                config.Bool("db.update.additions.allowed", true) && options.additions,
-                                config.Bool("db.update.purge.404", false),
-                                config.Bool("db.update.purge.orphans", false),
-                                Scope::Load(crawldb, config).limits().depth < Scope::Limits().depth,
-                                config.Int("db.update.max.inlinks", 10'000, 0),
-                                NowMillis()};
   std::vector<JobInput> tables = FetchedTables(segments);
   Database db(crawldb, Database::Kind::kCrawlDb, config, options.force);
   std::optional<std::string> scope = WidenedScope(crawldb, segments);
@@ -241,10 +247,8 @@ UpdateReport RunUpdateJob(const std::string& crawldb, const std::vector<std::str
 
   Job job = db.NewJob("updatedb", normalize ? JobInput::Kind::kMapped : JobInput::Kind::kSorted,
                       std::move(tables), runner);
-  job.make_mapper = [&](const MapTask&) { return std::make_unique<FactMapper>(settings.check); };
-  job.make_reducer = [&, open = db.PartOpener()](const ReduceTask& task) {
-    return std::make_unique<UpdateReducer>(settings, open(task), task.counters);
-  };
+  const bool limits_depth = Scope::Load(crawldb, config).limits().depth < Scope::Limits().depth;
+  SetTasks<DefineUpdate>(job, config, normalize, filter, options.additions, limits_depth, NowMillis());
   const Counters counters = runner.Run(job, db.Work());
   if (scope) ReplaceFile(JoinPath(crawldb, kScopeFileName), *scope);
   db.Publish();

@@ -8,6 +8,7 @@
 #include "crawler/url/host.h"
 #include "crawler/url/rule_source.h"
 #include "crawler/url/url.h"
+#include "mapreduce/recipe.h"
 #include "segment/layout.h"
 #include "segment/records/crawl_datum.h"
 
@@ -61,14 +62,7 @@ class SiteCountMapper final : public Mapper {
   int64_t not_fetched_ = 0;
 };
 
-}  // namespace
-
-void WriteDomainStats(const std::vector<std::string>& crawldbs, const std::string& out, SiteLevel level,
-                      size_t parts, JobRunner& runner) {
-  Job job{.name = "domainstats", .partitions = parts};
-  for (const std::string& crawldb : crawldbs) {
-    job.inputs.push_back({JobInput::Kind::kMapped, CurrentTable(crawldb, "crawldb"), CrawlDatum::kJavaClass});
-  }
+void DefineDomainStats(Job& job, const Config&, SiteLevel level) {
   job.make_mapper = [level](const MapTask&) { return std::make_unique<SiteCountMapper>(level); };
   job.make_reducer = [](const ReduceTask& task) {
     return ReduceWith(OutputFile(task.OutputPart()),
@@ -78,6 +72,17 @@ void WriteDomainStats(const std::vector<std::string>& crawldbs, const std::strin
                         file.Write(fmt::format("{}\t{}\n", sum, name));
                       });
   };
+}
+
+}  // namespace
+
+void WriteDomainStats(const std::vector<std::string>& crawldbs, const std::string& out, SiteLevel level,
+                      size_t parts, const Config& config, JobRunner& runner) {
+  Job job{.name = "domainstats", .partitions = parts};
+  for (const std::string& crawldb : crawldbs) {
+    job.inputs.push_back({JobInput::Kind::kMapped, CurrentTable(crawldb, "crawldb"), CrawlDatum::kJavaClass});
+  }
+  SetTasks<DefineDomainStats>(job, config, level);
   WriteNewDirectory(out, [&](const std::string& staged) { runner.Run(job, staged); });
 }
 

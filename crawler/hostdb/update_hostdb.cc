@@ -9,9 +9,11 @@
 #include "crawler/db/locked_directory.h"
 #include "crawler/db/seeds.h"
 #include "crawler/db/url_check.h"
+#include "crawler/fetch/resolver.h"
 #include "crawler/hostdb/host_tally.h"
 #include "crawler/url/rule_source.h"
 #include "crawler/url/url.h"
+#include "mapreduce/recipe.h"
 #include "segment/layout.h"
 
 // The key is a host. A value is a HostFact, then the old datum, a stated score or a tally.
@@ -124,7 +126,7 @@ class HostReducer final : public Reducer {
     }
     const auto look_up = [&](size_t i) {
       auto& [host, datum] = *wanted[i];
-      datum.dns_failures = settings_.options.look_up(host).addresses.empty() ? datum.dns_failures + 1 : 0;
+      datum.dns_failures = LookUpHost(host).addresses.empty() ? datum.dns_failures + 1 : 0;
       datum.last_check = settings_.now;
     };
     ParallelFor(wanted.size(), look_up, settings_.resolver_threads);
@@ -143,17 +145,27 @@ class HostReducer final : public Reducer {
   std::vector<std::pair<std::string, HostDatum>> batch_;
 };
 
+void DefineHostDb(Job& job, const Config& config, const HostDbOptions& options, int64_t now) {
+  const HostDbSettings& settings = job.Keep(
+      HostDbSettings{options, UrlCheck(config, options.normalize, options.filter), HostFields(config),
+                     config.Int("hostdb.recheck.interval", kSecondsPerDay * 1000, 0),
+                     config.Int("hostdb.purge.failed.hosts.threshold", 3, -1),
+                     static_cast<size_t>(config.Int("hostdb.num.resolvers.threads", 25, 1, 1000)), now});
+  job.make_mapper = [&, inputs = job.inputs](const MapTask& task) -> std::unique_ptr<Mapper> {
+    const JobInput& input = inputs[task.input];
+    if (input.java_class == CrawlDatum::kJavaClass) return std::make_unique<HostTallyMapper>(settings);
+    return MapWith([check = settings.check, is_list = input.kind == JobInput::Kind::kLines](
+                       std::string_view key, std::string_view value, Emitter& out) mutable {
+      is_list ? MapTopHost(check, value, out) : EmitHostFact(check, key, HostFact::kOld, value, out);
+    });
+  };
+  job.make_reducer = [&](const ReduceTask& task) { return std::make_unique<HostReducer>(settings, task); };
+}
+
 }  // namespace
 
 int64_t UpdateHostDb(const std::string& hostdb, const HostDbOptions& options, const Config& config,
                      JobRunner& runner) {
-  const HostDbSettings settings{options,
-                                UrlCheck(config, options.normalize, options.filter),
-                                HostFields(config),
-                                config.Int("hostdb.recheck.interval", kSecondsPerDay * 1000, 0),
-                                config.Int("hostdb.purge.failed.hosts.threshold", 3, -1),
-                                static_cast<size_t>(config.Int("hostdb.num.resolvers.threads", 25, 1, 1000)),
-                                NowMillis()};
   Job job{.name = "updatehostdb"};
   if (options.crawldb) {
     job.inputs.push_back(
@@ -171,15 +183,7 @@ int64_t UpdateHostDb(const std::string& hostdb, const HostDbOptions& options, co
   if (job.inputs.empty())
     throw Error(fmt::format("no hostdb at {}; give -crawldb or -tophosts to make one", hostdb));
   job.partitions = PartitionsForTables(job.inputs, runner);
-  job.make_mapper = [&](const MapTask& task) -> std::unique_ptr<Mapper> {
-    const JobInput& input = job.inputs[task.input];
-    if (input.java_class == CrawlDatum::kJavaClass) return std::make_unique<HostTallyMapper>(settings);
-    return MapWith([check = settings.check, is_list = input.kind == JobInput::Kind::kLines](
-                       std::string_view key, std::string_view value, Emitter& out) mutable {
-      is_list ? MapTopHost(check, value, out) : EmitHostFact(check, key, HostFact::kOld, value, out);
-    });
-  };
-  job.make_reducer = [&](const ReduceTask& task) { return std::make_unique<HostReducer>(settings, task); };
+  SetTasks<DefineHostDb>(job, config, options, NowMillis());
   const Counters counters = runner.Run(job, db.Work());
   db.Publish(kCurrent);
   return CounterValue(counters, "hosts");

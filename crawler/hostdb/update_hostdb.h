@@ -4,8 +4,6 @@
 #include <optional>
 #include <string>
 
-#include "crawler/fetch/resolver.h"
-
 namespace nuthatch {
 
 class Config;
@@ -24,7 +22,6 @@ struct HostDbOptions {
   bool filter = false;
   bool normalize = false;
   int64_t min_urls = 0;  // A host with fewer is left out.
-  Resolver::LookUp look_up = LookUpHost;
 };
 
 // Brings a hostdb, which may be new, up to date. Returns how many hosts it has.

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "base/config.h"
 #include "crawler/db/database.h"
@@ -12,6 +11,7 @@
 #include "crawler/merge/merge.h"
 #include "crawler/merge/merged_scope.h"
 #include "crawler/url/scope.h"
+#include "mapreduce/recipe.h"
 #include "segment/layout.h"
 #include "segment/records/links.h"
 
@@ -32,7 +32,7 @@ std::vector<JobInput> CurrentTables(const std::vector<std::string>& databases, s
 Job NewMergeJob(std::string name, const Database& output, std::vector<JobInput> tables,
                 const JobRunner& runner) {
   const auto is_output = [&](const JobInput& table) {
-    return std::filesystem::equivalent(table.path, output.Table());
+    return AbsolutePath(table.path) == AbsolutePath(output.Table());
   };
   const JobInput::Kind kind = tables[0].kind;
   if (!output.IsNew() && std::erase_if(tables, is_output) == 0) {
@@ -69,22 +69,16 @@ void MergeImportLists(const std::string& output, const std::vector<std::string>&
   if (!names.empty()) ReplaceFile(JoinPath(output, kList), names);
 }
 
-}  // namespace
-
-int64_t MergeCrawlDbs(const std::string& output, const std::vector<std::string>& crawldbs,
-                      const MergeOptions& options, const Config& config, JobRunner& runner) {
-  std::vector<JobInput> tables =
-      CurrentTables(crawldbs, "crawldb", options.normalize, CrawlDatum::kJavaClass);
-  const UrlCheck normalizer(config, options.normalize, false);
-  const UrlCheck filter(config, false, options.filter);
-  Database db(output, Database::Kind::kCrawlDb, config);
-  Job job = NewMergeJob("mergedb", db, std::move(tables), runner);
+void DefineCrawlDbMerge(Job& job, const Config& config, const MergeOptions& options) {
+  const UrlCheck& normalizer = job.Keep(UrlCheck(config, options.normalize, false));
+  const UrlCheck& filter = job.Keep(UrlCheck(config, false, options.filter));
   job.make_mapper = [&](const MapTask&) {
     return MapWith([check = normalizer](std::string_view url, std::string_view datum, Emitter& out) mutable {
       if (check.Passes(url)) out.Emit(url, datum);
     });
   };
-  job.make_reducer = [&, open = db.PartOpener()](const ReduceTask& task) {
+  job.make_reducer = [&,
+                      open = Database::PartOpener(Database::Kind::kCrawlDb, config)](const ReduceTask& task) {
     return ReduceWith(open(task), [check = filter, &urls = task.counters["urls"], datum = std::string()](
                                       std::string_view url, Values& values, MapFileWriter& out) mutable {
       if (!check.Passes(url) || !values.Next()) return;
@@ -95,21 +89,11 @@ int64_t MergeCrawlDbs(const std::string& output, const std::vector<std::string>&
       ++urls;
     });
   };
-  const Counters counters = runner.Run(job, db.Work());
-  if (const auto scope = MergedScope(crawldbs)) ReplaceFile(JoinPath(output, kScopeFileName), *scope);
-  db.Publish();
-  MergeImportLists(output, crawldbs);
-  return CounterValue(counters, "urls");
 }
 
-int64_t MergeLinkDbs(const std::string& output, const std::vector<std::string>& linkdbs,
-                     const MergeOptions& options, const Config& config, JobRunner& runner) {
-  std::vector<JobInput> tables =
-      CurrentTables(linkdbs, "linkdb", options.normalize || options.filter, Inlinks::kJavaClass);
-  const UrlCheck check(config, options.normalize, options.filter);
-  const size_t max_links = MaxInlinks(config);
-  Database db(output, Database::Kind::kLinkDb, config);
-  Job job = NewMergeJob("mergelinkdb", db, std::move(tables), runner);
+void DefineLinkDbMerge(Job& job, const Config& config, const MergeOptions& options) {
+  const UrlCheck& check = job.Keep(UrlCheck(config, options.normalize, options.filter));
+  const size_t& max_links = job.Keep(MaxInlinks(config));
   job.make_mapper = [&](const MapTask&) {
     return MapWith([to_check = check, from_check = check](std::string_view to, std::string_view bytes,
                                                           Emitter& out) mutable {
@@ -121,9 +105,35 @@ int64_t MergeLinkDbs(const std::string& output, const std::vector<std::string>& 
       }
     });
   };
-  job.make_reducer = [&, open = db.PartOpener()](const ReduceTask& task) {
+  job.make_reducer = [&,
+                      open = Database::PartOpener(Database::Kind::kLinkDb, config)](const ReduceTask& task) {
     return MakeInlinkReducer(open(task), max_links, task.counters, nullptr);
   };
+}
+
+}  // namespace
+
+int64_t MergeCrawlDbs(const std::string& output, const std::vector<std::string>& crawldbs,
+                      const MergeOptions& options, const Config& config, JobRunner& runner) {
+  std::vector<JobInput> tables =
+      CurrentTables(crawldbs, "crawldb", options.normalize, CrawlDatum::kJavaClass);
+  Database db(output, Database::Kind::kCrawlDb, config);
+  Job job = NewMergeJob("mergedb", db, std::move(tables), runner);
+  SetTasks<DefineCrawlDbMerge>(job, config, options);
+  const Counters counters = runner.Run(job, db.Work());
+  if (const auto scope = MergedScope(crawldbs)) ReplaceFile(JoinPath(output, kScopeFileName), *scope);
+  db.Publish();
+  MergeImportLists(output, crawldbs);
+  return CounterValue(counters, "urls");
+}
+
+int64_t MergeLinkDbs(const std::string& output, const std::vector<std::string>& linkdbs,
+                     const MergeOptions& options, const Config& config, JobRunner& runner) {
+  std::vector<JobInput> tables =
+      CurrentTables(linkdbs, "linkdb", options.normalize || options.filter, Inlinks::kJavaClass);
+  Database db(output, Database::Kind::kLinkDb, config);
+  Job job = NewMergeJob("mergelinkdb", db, std::move(tables), runner);
+  SetTasks<DefineLinkDbMerge>(job, config, options);
   const Counters counters = runner.Run(job, db.Work());
   db.Publish();
   return CounterValue(counters, "urls");

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <set>
 
 #include "base/directory.h"
@@ -14,6 +13,7 @@
 #include "crawler/merge/merge.h"
 #include "crawler/merge/merged_scope.h"
 #include "crawler/url/scope.h"
+#include "mapreduce/recipe.h"
 #include "segment/layout.h"
 #include "segment/records/content.h"
 #include "segment/records/parse.h"
@@ -43,7 +43,7 @@ constexpr std::array<MergedTableSpec, kMergedTables> kMergedSpecs = {{
 }};
 
 struct SegmentMergeSettings {
-  UrlCheck filter;
+  MergeOptions options;
   int64_t slice;
   std::vector<std::pair<MergedTable, size_t>> origins;  // The table and segment of each input.
   std::array<bool, kMergedTables> has_table{};
@@ -57,8 +57,8 @@ struct SegmentMergeSettings {
 // Writes output NAME/TABLE for each slice.
 class SegmentMergeReducer final : public Reducer {
  public:
-  SegmentMergeReducer(const SegmentMergeSettings& settings, ReduceTask task)
-      : settings_(settings), filter_(settings.filter), task_(std::move(task)) {
+  SegmentMergeReducer(const SegmentMergeSettings& settings, UrlCheck filter, ReduceTask task)
+      : settings_(settings), filter_(std::move(filter)), task_(std::move(task)) {
     OpenSlice();
   }
 
@@ -124,13 +124,30 @@ class SegmentMergeReducer final : public Reducer {
   std::array<std::optional<SequenceWriter>, kMergedTables> unsorted_;
 };
 
+void DefineSegmentMerge(Job& job, const Config& config, const SegmentMergeSettings& settings) {
+  job.make_mapper = [normalizer = UrlCheck(config, settings.options.normalize, false)](const MapTask& task) {
+    return MapWith([check = normalizer, input = task.input, value = std::string()](
+                       std::string_view old_url, std::string_view record, Emitter& out) mutable {
+      std::string_view url = old_url;
+      if (!check.Passes(url)) return;
+      value.clear();
+      DataOutput(value).Count(input);
+      DataOutput(value).Text(url == old_url ? "" : old_url);
+      out.Emit(url, value.append(record));
+    });
+  };
+  job.make_reducer = [&, filter = UrlCheck(config, false, settings.options.filter)](const ReduceTask& task) {
+    return std::make_unique<SegmentMergeReducer>(settings, filter, task);
+  };
+}
+
 bool HasImportMark(const std::string& segment) { return Exists(JoinPath(segment, kImportedMark)); }
 
 // While a page is held, its earlier version stands, and a merge would drop that.
 void RefuseHeldPages(const std::vector<std::string>& segments) {
   std::set<std::string> crawldbs;
   for (const std::string& segment : segments) {
-    crawldbs.insert((std::filesystem::absolute(segment) / "../../crawldb").lexically_normal());
+    crawldbs.insert(JoinPath(ParentPath(ParentPath(AbsolutePath(segment))), "crawldb"));
   }
   for (const std::string& crawldb : crawldbs) {
     if (!IsDirectory(JoinPath(crawldb, kCurrent))) continue;
@@ -178,8 +195,7 @@ std::vector<std::string> MergeSegments(const std::string& directory, const std::
                                        JobRunner& runner) {
   const std::vector<std::string> inputs = MergeableSegments(segments);
   if (IsFetched(inputs[0])) RefuseHeldPages(inputs);
-  const UrlCheck normalizer(config, options.normalize, false);
-  SegmentMergeSettings settings{UrlCheck(config, false, options.filter), slice};
+  SegmentMergeSettings settings{options, slice};
   Job job{.name = "mergesegs"};
   for (size_t table = 0; table < kMergedTables; ++table) {
     const MergedTableSpec& spec = kMergedSpecs[table];
@@ -194,20 +210,6 @@ std::vector<std::string> MergeSegments(const std::string& directory, const std::
   }
   // A slice has an exact size, and a fetch list must keep each host in one part.
   job.partitions = slice > 0 || !IsFetched(inputs[0]) ? 1 : PartitionsForTables(job.inputs, runner);
-  job.make_mapper = [&](const MapTask& task) {
-    return MapWith([check = normalizer, input = task.input, value = std::string()](
-                       std::string_view old_url, std::string_view record, Emitter& out) mutable {
-      std::string_view url = old_url;
-      if (!check.Passes(url)) return;
-      value.clear();
-      DataOutput(value).Count(input);
-      DataOutput(value).Text(url == old_url ? "" : old_url);
-      out.Emit(url, value.append(record));
-    });
-  };
-  job.make_reducer = [&](const ReduceTask& task) {
-    return std::make_unique<SegmentMergeReducer>(settings, task);
-  };
 
   CreateDirectories(directory);
   const DirectoryLock lock(directory);
@@ -215,6 +217,7 @@ std::vector<std::string> MergeSegments(const std::string& directory, const std::
   settings.name = BaseName(NextSegmentPath(directory));
   // NextSegmentPath takes no notice of slices' names.
   while (Exists(JoinPath(directory, settings.NameOfSlice(0)))) settings.name += "-1";
+  SetTasks<DefineSegmentMerge>(job, config, settings);
   runner.Run(job, work.Path());
 
   const std::optional<std::string> scope = MergedScope(inputs);

@@ -92,7 +92,7 @@ void DumpCrawlDb(const std::string& crawldb, const std::string& out, const Crawl
 void DumpTopUrls(const std::string& crawldb, const std::string& out, int64_t count, double min_score) {
   const std::string table = CurrentTable(crawldb, "crawldb");
   WriteTextDump(out, [&](OutputFile& file) {
-    const ScratchDirectory scratch(JoinPath(ParentPath(file.Path()), ".sort"));
+    const ScratchDirectory scratch(LocalScratch(JoinPath(ParentPath(file.Path()), ".sort")));
     Sorter sorter({.spill_path = JoinPath(scratch.Path(), "spill")});
     RankCutoff cutoff(count);
     ScanInOrder(table, CrawlDatum::kJavaClass, [&](std::string_view url, std::string_view bytes) {

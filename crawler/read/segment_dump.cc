@@ -86,7 +86,7 @@ bool SegmentView::Shows(const std::string& segment, std::string_view table) cons
 void DumpSegment(const std::string& segment, const std::string& out, const SegmentView& view) {
   RequireSegment(segment);
   WriteNewDirectory(out, [&](const std::string& staged) {
-    const ScratchDirectory scratch(JoinPath(staged, ".sort"));
+    const ScratchDirectory scratch(LocalScratch(JoinPath(staged, ".sort")));
     Sorter sorter({.spill_path = JoinPath(scratch.Path(), "spill")});
     Progress progress("readseg", "records");
     char order = 0;  // Starts each value, so that a URL's records keep the order of the tables.

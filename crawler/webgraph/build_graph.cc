@@ -10,6 +10,7 @@
 #include "crawler/webgraph/graph_records.h"
 #include "crawler/webgraph/link_votes.h"
 #include "crawler/webgraph/web_graph.h"
+#include "mapreduce/recipe.h"
 #include "segment/layout.h"
 #include "segment/records/crawl_datum.h"
 #include "segment/records/parse.h"
@@ -134,42 +135,27 @@ std::vector<JobInput> GraphSources(const std::vector<std::string>& segments, boo
   return tables;
 }
 
-Job InlinkJob(const std::string& outlinks, size_t partitions) {
-  return {.name = "webgraph, inlinks",
-          .inputs = {{JobInput::Kind::kSorted, outlinks, GraphLink::kJavaClass},
-                     {JobInput::Kind::kMapped, outlinks, GraphLink::kJavaClass}},
-          .make_mapper =
-              [](const MapTask&) {
-                return MapWith([value = std::string()](std::string_view from, std::string_view bytes,
-                                                       Emitter& out) mutable {
-                  auto link = Decode<GraphLink>(bytes);
-                  const std::string_view to = std::exchange(link.url, from);
-                  link.direction = GraphLink::Direction::kIn;
-                  value.clear();
-                  DataOutput inlink(value);
-                  link.Write(inlink);
-                  out.Emit(to, value);
-                });
-              },
-          .partitions = partitions,
-          .make_reducer = [](const ReduceTask& task) { return std::make_unique<NodeReducer>(task); }};
+void DefineInlinks(Job& job, const Config&) {
+  job.make_mapper = [](const MapTask&) {
+    return MapWith(
+        [value = std::string()](std::string_view from, std::string_view bytes, Emitter& out) mutable {
+          auto link = Decode<GraphLink>(bytes);
+          const std::string_view to = std::exchange(link.url, from);
+          link.direction = GraphLink::Direction::kIn;
+          value.clear();
+          DataOutput inlink(value);
+          link.Write(inlink);
+          out.Emit(to, value);
+        });
+  };
+  job.make_reducer = [](const ReduceTask& task) { return std::make_unique<NodeReducer>(task); };
 }
 
-}  // namespace
-
-GraphSize BuildWebGraph(const std::string& graph, const std::vector<std::string>& segments, bool normalize,
-                        bool filter, const Config& config, JobRunner& runner) {
-  const UrlCheck check(config, normalize, filter);
-  const LinkVotes votes(config);
-  Job job{.name = "webgraph, outlinks",
-          .inputs = GraphSources(segments, config.Bool("link.delete.gone", false))};
-  const LockedDirectory directory(graph);
-  if (const std::string old = JoinPath(graph, kGraphOutlinks); Exists(old) && !ListDirectory(old).empty()) {
-    job.inputs.push_back({JobInput::Kind::kMapped, old, GraphLink::kJavaClass});
-  }
-  job.partitions = PartitionsForTables(job.inputs, runner);
-  job.make_mapper = [&, now = NowMillis()](const MapTask& task) {
-    return std::make_unique<GraphSourceMapper>(job.inputs[task.input].java_class, check, votes, now);
+void DefineOutlinks(Job& job, const Config& config, bool normalize, bool filter, int64_t now) {
+  const UrlCheck& check = job.Keep(UrlCheck(config, normalize, filter));
+  const LinkVotes& votes = job.Keep(LinkVotes(config));
+  job.make_mapper = [&, now, inputs = job.inputs](const MapTask& task) {
+    return std::make_unique<GraphSourceMapper>(inputs[task.input].java_class, check, votes, now);
   };
   job.make_reducer = [&](const ReduceTask& task) {
     return ReduceWith(
@@ -178,9 +164,28 @@ GraphSize BuildWebGraph(const std::string& graph, const std::vector<std::string>
           WriteLatestOutlinks(votes, url, values, out);
         });
   };
+}
+
+}  // namespace
+
+GraphSize BuildWebGraph(const std::string& graph, const std::vector<std::string>& segments, bool normalize,
+                        bool filter, const Config& config, JobRunner& runner) {
+  Job job{.name = "webgraph, outlinks",
+          .inputs = GraphSources(segments, config.Bool("link.delete.gone", false))};
+  const LockedDirectory directory(graph);
+  if (const std::string old = JoinPath(graph, kGraphOutlinks); Exists(old) && !ListDirectory(old).empty()) {
+    job.inputs.push_back({JobInput::Kind::kMapped, old, GraphLink::kJavaClass});
+  }
+  job.partitions = PartitionsForTables(job.inputs, runner);
+  SetTasks<DefineOutlinks>(job, config, normalize, filter, NowMillis());
   runner.Run(job, directory.Work());
-  const Counters counters =
-      runner.Run(InlinkJob(JoinPath(directory.Work(), kGraphOutlinks), job.partitions), directory.Work());
+
+  const std::string outlinks = JoinPath(directory.Work(), kGraphOutlinks);
+  job.name = "webgraph, inlinks";
+  job.inputs = {{JobInput::Kind::kSorted, outlinks, GraphLink::kJavaClass},
+                {JobInput::Kind::kMapped, outlinks, GraphLink::kJavaClass}};
+  SetTasks<DefineInlinks>(job, config);
+  const Counters counters = runner.Run(job, directory.Work());
   // The other two follow from the outlinks, so the same command mends a run that is killed between them.
   for (const std::string_view table : {kGraphOutlinks, kGraphInlinks, kGraphNodes}) directory.Publish(table);
   return {CounterValue(counters, "nodes"), CounterValue(counters, "links")};

@@ -8,6 +8,7 @@
 #include "crawler/webgraph/graph_records.h"
 #include "crawler/webgraph/node_blocks.h"
 #include "crawler/webgraph/web_graph.h"
+#include "mapreduce/recipe.h"
 
 // In each round a block's reducer adds up the shares that its nodes were sent, and sends their new scores on.
 // The last round writes each block's scores under its first URL instead, which is where the nodes' reducer
@@ -111,6 +112,16 @@ std::unique_ptr<Reducer> MakeScoredNodeReducer(const ReduceTask& task) {
                     });
 }
 
+void DefineRankRound(Job& job, const Config&, const RankRound& round) {
+  job.make_mapper = MakeCopyingMapper;
+  job.make_reducer = [&round](const ReduceTask& task) { return std::make_unique<RankReducer>(round, task); };
+}
+
+void DefineScoring(Job& job, const Config&) {
+  job.make_mapper = MakeCopyingMapper;
+  job.make_reducer = MakeScoredNodeReducer;
+}
+
 }  // namespace
 
 int64_t RankLinks(const std::string& graph, const Config& config, JobRunner& runner) {
@@ -119,20 +130,18 @@ int64_t RankLinks(const std::string& graph, const Config& config, JobRunner& run
                   .damping = config.Double("link.analyze.damping.factor", 0.85, 0, 1)};
   const JobInput nodes{JobInput::Kind::kSorted, GraphTable(graph, kGraphNodes), GraphNode::kJavaClass};
   const LockedDirectory directory(graph);
-  const int64_t node_count = WriteNodeBlocks(graph, directory.Work(), LinkVotes(config), runner);
+  const int64_t node_count = WriteNodeBlocks(graph, directory.Work(), config, runner);
   if (node_count == 0) throw Error(fmt::format("the web graph at {} has no links", graph));
   round.base_share = 1 / static_cast<double>(node_count);
 
   const auto table = [&](const std::string& name) {
     return JobInput{JobInput::Kind::kMapped, JoinPath(directory.Work(), name), kBlockClass};
   };
-  Job job{.inputs = {table("blocks")},
-          .make_mapper = MakeCopyingMapper,
-          .partitions = PartFiles(nodes.path).size()};
-  job.make_reducer = [&round](const ReduceTask& task) { return std::make_unique<RankReducer>(round, task); };
+  Job job{.inputs = {table("blocks")}, .partitions = PartFiles(nodes.path).size()};
   for (; round.number <= rounds; ++round.number) {
     round.is_last = round.number == rounds;
     job.name = fmt::format("linkrank, round {} of {}", round.number, rounds);
+    SetTasks<DefineRankRound>(job, config, round);
     runner.Run(job, directory.Work());
     if (round.number > 0) RemoveAll(job.inputs[1].path);
     job.inputs = {table("blocks"), table(std::to_string(round.number))};
@@ -140,7 +149,7 @@ int64_t RankLinks(const std::string& graph, const Config& config, JobRunner& run
 
   job.name = "linkrank, scoring";
   job.inputs[0] = nodes;
-  job.make_reducer = MakeScoredNodeReducer;
+  SetTasks<DefineScoring>(job, config);
   runner.Run(job, directory.Work());
   directory.Publish(kGraphNodes);
   return node_count;

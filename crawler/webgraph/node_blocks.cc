@@ -3,6 +3,8 @@
 #include "base/directory.h"
 #include "crawler/db/lambda_tasks.h"
 #include "crawler/webgraph/graph_records.h"
+#include "crawler/webgraph/link_votes.h"
+#include "mapreduce/recipe.h"
 
 namespace nuthatch {
 namespace {
@@ -86,19 +88,9 @@ class BlockReducer final : public Reducer {
   std::string targets_;
 };
 
-}  // namespace
-
-int64_t WriteNodeBlocks(const std::string& graph, const std::string& work, const LinkVotes& votes,
-                        JobRunner& runner) {
-  const JobInput nodes{JobInput::Kind::kSorted, GraphTable(graph, kGraphNodes), GraphNode::kJavaClass};
-  const size_t partitions = PartFiles(nodes.path).size();
-
-  // For each link that counts, the target's number under the source's URL.
-  Job job{
-      .name = "linkrank, numbering",
-      .inputs = {nodes, {JobInput::Kind::kSorted, GraphTable(graph, kGraphInlinks), GraphLink::kJavaClass}},
-      .partitions = partitions};
-  job.make_reducer = [&](const ReduceTask& task) {
+// For each link that counts, the target's number under the source's URL.
+void DefineNumbering(Job& job, const Config& config) {
+  job.make_reducer = [votes = LinkVotes(config), partitions = job.partitions](const ReduceTask& task) {
     return ReduceWith(SequenceWriter(task.OutputPart("targets"), kBlockClass, Compression::kNone),
                       [votes = votes, numbers = NodeNumbers(task.partition, partitions)](
                           std::string_view url, Values& values, SequenceWriter& out) mutable {
@@ -111,11 +103,30 @@ int64_t WriteNodeBlocks(const std::string& graph, const std::string& work, const
                         }
                       });
   };
+}
+
+void DefineBlocks(Job& job, const Config&) {
+  job.make_mapper = MakeCopyingMapper;
+  job.make_reducer = [partitions = job.partitions](const ReduceTask& task) {
+    return std::make_unique<BlockReducer>(task, partitions);
+  };
+}
+
+}  // namespace
+
+int64_t WriteNodeBlocks(const std::string& graph, const std::string& work, const Config& config,
+                        JobRunner& runner) {
+  const JobInput nodes{JobInput::Kind::kSorted, GraphTable(graph, kGraphNodes), GraphNode::kJavaClass};
+  const size_t partitions = PartFiles(nodes.path).size();
+  Job job{
+      .name = "linkrank, numbering",
+      .inputs = {nodes, {JobInput::Kind::kSorted, GraphTable(graph, kGraphInlinks), GraphLink::kJavaClass}},
+      .partitions = partitions};
+  SetTasks<DefineNumbering>(job, config);
   runner.Run(job, work);
 
   job.inputs[1] = {JobInput::Kind::kMapped, JoinPath(work, "targets"), kBlockClass};
-  job.make_mapper = MakeCopyingMapper;
-  job.make_reducer = [&](const ReduceTask& task) { return std::make_unique<BlockReducer>(task, partitions); };
+  SetTasks<DefineBlocks>(job, config);
   const Counters counters = runner.Run(job, work);
   RemoveAll(job.inputs[1].path);
   return CounterValue(counters, "nodes");

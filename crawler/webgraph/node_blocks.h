@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "crawler/webgraph/link_votes.h"
+#include "base/config.h"
 #include "mapreduce/job.h"
 
 // LinkRank numbers the nodes once, so that its rounds move a few bytes a link, in large records, and sort no
@@ -26,7 +26,7 @@ inline constexpr size_t kBlockNumberBytes = 4;
 inline constexpr size_t kNodeNumberBytes = 6;
 
 // Writes WORK/blocks, with the kHead and kLinks records of the links that count. Returns the number of nodes.
-int64_t WriteNodeBlocks(const std::string& graph, const std::string& work, const LinkVotes& votes,
+int64_t WriteNodeBlocks(const std::string& graph, const std::string& work, const Config& config,
                         JobRunner& runner);
 
 }  // namespace nuthatch

@@ -8,6 +8,7 @@
 #include "crawler/url/url.h"
 #include "crawler/webgraph/graph_records.h"
 #include "crawler/webgraph/web_graph.h"
+#include "mapreduce/recipe.h"
 #include "segment/layout.h"
 #include "segment/records/describe.h"
 
@@ -35,16 +36,10 @@ void WriteNodeLines(const NodeDumpOptions& options, std::string_view group, Valu
     file.Write(fmt::format("{}{}{}\n", group, options.separator, JavaFloat(static_cast<float>(total))));
 }
 
-}  // namespace
-
-int64_t UpdateScores(const std::string& crawldb, const std::string& graph, const Config& config,
-                     JobRunner& runner) {
+void DefineScoreUpdate(Job& job, const Config& config) {
   const auto clear_score = static_cast<float>(config.Double("link.score.updater.clear.score", 0, -2e9, 2e9));
-  const JobInput nodes{JobInput::Kind::kSorted, GraphTable(graph, kGraphNodes), GraphNode::kJavaClass};
-  CurrentTable(crawldb, "crawldb");
-  Database db(crawldb, Database::Kind::kCrawlDb, config);
-  Job job = db.NewJob("scoreupdater", JobInput::Kind::kSorted, {nodes}, runner);
-  job.make_reducer = [&, open = db.PartOpener()](const ReduceTask& task) {
+  job.make_reducer = [clear_score,
+                      open = Database::PartOpener(Database::Kind::kCrawlDb, config)](const ReduceTask& task) {
     return ReduceWith(open(task), [clear_score, &ranked = task.counters["ranked"], bytes = std::string()](
                                       std::string_view url, Values& values, MapFileWriter& out) mutable {
       if (!values.Next() || values.Input() != 0) return;
@@ -56,17 +51,9 @@ int64_t UpdateScores(const std::string& crawldb, const std::string& graph, const
       out.Append(url, bytes);
     });
   };
-  const int64_t ranked = CounterValue(runner.Run(job, db.Work()), "ranked");
-  if (ranked == 0)
-    throw Error(fmt::format("{} has no score for any URL of {}; run linkrank first", graph, crawldb));
-  db.Publish();
-  return ranked;
 }
 
-void DumpNodes(const std::string& graph, const std::string& out, const NodeDumpOptions& options,
-               JobRunner& runner) {
-  Job job{.name = "nodedumper",
-          .inputs = {{JobInput::Kind::kMapped, GraphTable(graph, kGraphNodes), GraphNode::kJavaClass}}};
+void DefineNodeDump(Job& job, const Config&, const NodeDumpOptions& options) {
   job.make_mapper = [&](const MapTask&) {
     return MapWith([&options](std::string_view url, std::string_view bytes, Emitter& emitter) {
       std::string value;
@@ -80,6 +67,29 @@ void DumpNodes(const std::string& graph, const std::string& out, const NodeDumpO
                         WriteNodeLines(options, group, values, file);
                       });
   };
+}
+
+}  // namespace
+
+int64_t UpdateScores(const std::string& crawldb, const std::string& graph, const Config& config,
+                     JobRunner& runner) {
+  const JobInput nodes{JobInput::Kind::kSorted, GraphTable(graph, kGraphNodes), GraphNode::kJavaClass};
+  CurrentTable(crawldb, "crawldb");
+  Database db(crawldb, Database::Kind::kCrawlDb, config);
+  Job job = db.NewJob("scoreupdater", JobInput::Kind::kSorted, {nodes}, runner);
+  SetTasks<DefineScoreUpdate>(job, config);
+  const int64_t ranked = CounterValue(runner.Run(job, db.Work()), "ranked");
+  if (ranked == 0)
+    throw Error(fmt::format("{} has no score for any URL of {}; run linkrank first", graph, crawldb));
+  db.Publish();
+  return ranked;
+}
+
+void DumpNodes(const std::string& graph, const std::string& out, const NodeDumpOptions& options,
+               const Config& config, JobRunner& runner) {
+  Job job{.name = "nodedumper",
+          .inputs = {{JobInput::Kind::kMapped, GraphTable(graph, kGraphNodes), GraphNode::kJavaClass}}};
+  SetTasks<DefineNodeDump>(job, config, options);
   WriteNewDirectory(out, [&](const std::string& staged) { runner.Run(job, staged); });
 }
 

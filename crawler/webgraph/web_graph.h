@@ -45,6 +45,6 @@ struct NodeDumpOptions {
 
 // Writes the new directory `out`: a line for each node, greatest number first, or for each group.
 void DumpNodes(const std::string& graph, const std::string& out, const NodeDumpOptions& options,
-               JobRunner& runner);
+               const Config& config, JobRunner& runner);
 
 }  // namespace nuthatch

@@ -39,20 +39,18 @@ TEST(HostFormula, NamesThePlaceOfAMistake) {
 TEST(UpdateHostDb, CountsFailedLookUpsAndThenDropsTheHost) {
   const TempDirectory directory;
   const std::string hostdb = directory.Path("hostdb");
-  HostDbOptions options{.top_hosts = directory.Write("top", "up.test\t1\ndown.test\t1\n"),
+  const std::string down = std::string(64, 'x') + ".test";  // Too long a label to be asked about.
+  HostDbOptions options{.top_hosts = directory.Write("top", "up.localhost\t1\n" + down + "\t1\n"),
                         .check_new = true,
-                        .check_failed = true,
-                        .look_up = [](const std::string& host) {
-                          return host == "up.test" ? LookUpHost("127.0.0.1") : HostAddresses();
-                        }};
+                        .check_failed = true};
   EmbeddedRunner runner{Config()};
   const auto update = [&] { return UpdateHostDb(hostdb, options, Config(), runner); };
   update();
   options.top_hosts.reset();
   update();
-  EXPECT_EQ(FindHost(hostdb, "down.test")->dns_failures, 1) << "not asked again so soon";
-  EXPECT_EQ(FindHost(hostdb, "up.test")->dns_failures, 0);
-  EXPECT_GT(FindHost(hostdb, "up.test")->last_check, 0);
+  EXPECT_EQ(FindHost(hostdb, down)->dns_failures, 1) << "not asked again so soon";
+  EXPECT_EQ(FindHost(hostdb, "up.localhost")->dns_failures, 0);
+  EXPECT_GT(FindHost(hostdb, "up.localhost")->last_check, 0);
   options.force = true;
   EXPECT_THAT((std::vector{update(), update(), update()}), testing::ElementsAre(2, 2, 1));
 }

@@ -115,15 +115,13 @@ bool IsNutchDefault(std::string_view property, std::string_view value) {
 
 bool IsAlwaysSo(std::string_view property, std::string_view value) {
   if (property == "fs.defaultFS") return value.starts_with("file:");
-  if (property == "mapreduce.framework.name") return value == "local";
   return EqualsIgnoreCase(value, "true") &&
          (property == "indexer.delete.robots.noindex" || property == "anchorIndexingFilter.deduplicate" ||
           property == "fetcher.signature");
 }
 
 bool MeansNothingHere(std::string_view property) {
-  // These two would have sent the work to a cluster.
-  if (property == "fs.defaultFS" || property == "mapreduce.framework.name") return false;
+  if (property == "fs.defaultFS") return false;  // A path without hdfs:// stays local.
   static const std::vector<std::string_view> prefixes = Split(kIdlePrefixes, ' ');
   return std::any_of(prefixes.begin(), prefixes.end(),
                      [property](std::string_view prefix) { return property.starts_with(prefix); });
