@@ -1,10 +1,26 @@
 """Compiles the Java files given with every warning on, as errors."""
 
+import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 from rig import java
-from rig.paths import MissingError
+from rig.paths import ROOT, MissingError
+
+SHIM = ROOT / "mapreduce/hadoop/shim"
+
+
+def shim_compiles_cleanly() -> bool:
+    """Its classes refer to each other, and must keep to Java 8."""
+    try:
+        javac = [java.HADOOP.jdk / "bin/javac", "--release", "8", "-proc:none", "-cp", java.HADOOP.class_path]
+    except MissingError as error:
+        print(f"{SHIM}: skipped: {error}")
+        return True
+    with tempfile.TemporaryDirectory() as classes:
+        flags = ["-Xlint:all,-path,-classfile,-options", "-Werror", "-d", classes]
+        return subprocess.run([*map(str, javac), *flags, *map(str, SHIM.glob("*.java"))]).returncode == 0
 
 
 def compiles_cleanly(source: Path) -> bool:
@@ -20,5 +36,8 @@ def compiles_cleanly(source: Path) -> bool:
 
 
 if __name__ == "__main__":
-    results = [compiles_cleanly(Path(name)) for name in sys.argv[1:]]
+    sources = [Path(name).resolve() for name in sys.argv[1:]]
+    results = [compiles_cleanly(source) for source in sources if source.parent != SHIM]
+    if len(results) < len(sources):
+        results.append(shim_compiles_cleanly())
     sys.exit(not all(results))

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/clock.h"
 #include "base/config.h"
 #include "base/progress.h"
@@ -191,14 +193,14 @@ CrawlDatum FreshSeed(const Config& config, bool is_sitemap, int64_t now) {
 }
 
 void DefineInject(Job& job, const Config& config, const InjectOptions& options, const std::string& scope,
-                  int64_t now) {
+                  const std::vector<std::string>& input_names, int64_t now) {
   const InjectSettings& settings = job.Keep(
       InjectSettings{options, UrlCheck(config, options.normalize, options.filter && !options.are_sitemaps),
                      Scope::Parse(scope, "the scope"), FreshSeed(config, options.are_sitemaps, now)});
   job.make_mapper = [&, inputs = job.inputs](const MapTask& task) -> std::unique_ptr<Mapper> {
     const JobInput& input = inputs[task.input];
     if (input.kind != JobInput::Kind::kLines) return std::make_unique<KnownUrlMapper>(settings.check);
-    return std::make_unique<SeedMapper>(settings, input.path, task);
+    return std::make_unique<SeedMapper>(settings, input_names[task.input], task);
   };
   job.make_reducer = [&,
                       open = Database::PartOpener(Database::Kind::kCrawlDb, config)](const ReduceTask& task) {
@@ -235,7 +237,9 @@ InjectReport Inject(const std::string& crawldb, const std::string& seeds, const 
 
   Job job = db.NewJob("inject", options.check_known ? JobInput::Kind::kMapped : JobInput::Kind::kSorted,
                       std::move(files), runner);
-  SetTasks<DefineInject>(job, config, options, scope.Serialize(), NowMillis());
+  std::vector<std::string> names(job.inputs.size());  // A cluster's tasks read copies of local files.
+  std::transform(job.inputs.begin(), job.inputs.end(), names.begin(), std::mem_fn(&JobInput::path));
+  SetTasks<DefineInject>(job, config, options, scope.Serialize(), names, NowMillis());
   const Counters counters = runner.Run(job, db.Work());
 
   for (const std::string& part : PartFiles(JoinPath(db.Work(), kComplaintsOutput))) {

@@ -91,6 +91,21 @@
       </dependencies>
     </profile>
     <profile>
+      <id>hadoop</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.hadoop</groupId>
+          <artifactId>hadoop-minicluster</artifactId>
+          <version>3.4.2</version>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.hadoop</groupId>
+          <artifactId>hadoop-minikdc</artifactId>
+          <version>3.4.2</version>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
       <id>solr</id>
       <dependencies>
         <dependency>

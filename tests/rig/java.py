@@ -93,5 +93,6 @@ class Jars:
 
 
 NUTCH = Jars("nutch", range(17, 23))  # Hadoop 3.4.2 calls Subject.getSubject, which Java 23 disables.
+HADOOP = Jars("hadoop", range(17, 22))
 LUCENE = Jars("lucene", range(21, 100))
 NEWEST_LUCENE = Jars("lucene-newest", range(21, 100))
