@@ -3,12 +3,14 @@
 import argparse
 import os
 import shutil
+from collections.abc import Mapping
 from pathlib import Path
 from xml.sax.saxutils import escape
 
 from bench.measure import Cost, measure
 from bench.report import absolute_path
 from rig import java
+from rig.nutch import defines
 from rig.paths import MissingError
 
 CORES = len(os.sched_getaffinity(0))
@@ -39,6 +41,9 @@ TUNING = {
 }
 
 
+MAIN_CLASSES = {"parse": "parse.ParseSegment", "updatedb": "crawl.CrawlDb"}
+
+
 def add_nutch_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--nutch-home",
@@ -54,6 +59,7 @@ class ApacheNutch:
     def __init__(self, home: Path | None, folder: Path, accept: str) -> None:
         if not home or not (home / "plugins").is_dir():
             raise MissingError("no Apache Nutch to compare with; give its folder with --nutch-home")
+        self._home = home
         self._program = home / "bin/nutch"
         self._log = folder / "nutch.log"
         conf = shutil.copytree(home / "conf", folder / "conf")
@@ -69,6 +75,31 @@ class ApacheNutch:
             "NUTCH_LOG_DIR": str(folder / "logs"),
             "NUTCH_OPTS": "-XX:+UseParallelGC",
         }
+
+    def command_for_yarn(
+        self, hadoop: Mapping[str, str], reducers: int, command: str, *args: object
+    ) -> list[str]:
+        """Its tasks find its jars in place, and get the optimising compiler and room to sort."""
+        own = [self._environment["NUTCH_CONF_DIR"], f"{self._home}/lib/*"]
+        class_path = [hadoop["HADOOP_CONF_DIR"], *own, hadoop["HADOOP_CLASSPATH"]]
+        flags = "-Xmx1500m -XX:+UseSerialGC -XX:-UsePerfData --add-opens=java.base/java.lang=ALL-UNNAMED"
+        tuning: dict[str, object] = {
+            "plugin.folders": self._home / "plugins",
+            "mapreduce.application.classpath": ",".join(class_path),
+            "mapreduce.job.reduces": reducers,
+            "mapreduce.task.io.sort.mb": 600,
+            "mapreduce.input.fileinputformat.split.minsize": 256 << 20,
+            "io.file.buffer.size": 128 << 10,
+        }
+        for kind in ("map", "reduce"):
+            tuning |= {
+                f"mapreduce.{kind}.java.opts": flags,
+                f"mapreduce.{kind}.memory.mb": 2048,
+                f"mapreduce.{kind}.speculative": False,
+                f"mapreduce.{kind}.log.level": "WARN",
+            }
+        java_words = [f"{hadoop['JAVA_HOME']}/bin/java", *java.QUICK_START, "-cp", ":".join(class_path)]
+        return [*java_words, f"org.apache.nutch.{MAIN_CLASSES[command]}", *defines(tuning), *map(str, args)]
 
     def run(self, *args: object) -> Cost:
         good_codes = (0, 1) if args[0] == "generate" else (0,)  # 1: nothing is due.

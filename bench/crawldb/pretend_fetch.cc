@@ -1,6 +1,7 @@
 // Fills in a generated segment as though each URL had been fetched and parsed, without any network, so that
 // updatedb has a segment of any size to work on. Each page has ten links, of which one is new. With
-// -parse-data they are also stored where link analysis reads them.
+// -parse-data they are also stored where link analysis reads them; -hub does that too, and makes each page's
+// last link go to one URL.
 
 #include <fmt/core.h>
 
@@ -25,7 +26,7 @@ std::string UrlNumbered(uint64_t number) {
                      number);
 }
 
-void PretendFetch(const std::string& segment, uint64_t known_urls, bool with_parse_data) {
+void PretendFetch(const std::string& segment, uint64_t known_urls, bool with_parse_data, bool with_hub) {
   std::mt19937_64 random(1);
   const int64_t now = NowMillis();
   SegmentWriter writer(segment, {.content = false});
@@ -42,6 +43,7 @@ void PretendFetch(const std::string& segment, uint64_t known_urls, bool with_par
     ParseData data;
     for (int i = 0; i < kLinks; ++i) {
       data.outlinks.push_back({UrlNumbered(random() % known_urls + (i == 0 ? known_urls : 0)), "an article"});
+      if (with_hub && i + 1 == kLinks) data.outlinks.back().url = UrlNumbered(0);
       records.AddParse(data.outlinks.back().url, link);
     }
     data.content_metadata.Add(kFetchTimeKey, std::to_string(now));
@@ -55,10 +57,11 @@ void PretendFetch(const std::string& segment, uint64_t known_urls, bool with_par
 }  // namespace nuthatch
 
 int main(int argc, char** argv) {
-  const bool with_parse_data = argc == 4 && std::string_view(argv[3]) == "-parse-data";
+  const std::string_view flag = argc == 4 ? argv[3] : "";
+  const bool with_parse_data = flag == "-parse-data" || flag == "-hub";
   if (argc != 3 && !with_parse_data) {
-    fmt::print(stderr, "Usage: pretend_fetch SEGMENT KNOWN_URLS [-parse-data]\n");
+    fmt::print(stderr, "Usage: pretend_fetch SEGMENT KNOWN_URLS [-parse-data | -hub]\n");
     return 1;
   }
-  nuthatch::PretendFetch(argv[1], nuthatch::ParseInt(argv[2]).value(), with_parse_data);
+  nuthatch::PretendFetch(argv[1], nuthatch::ParseInt(argv[2]).value(), with_parse_data, flag == "-hub");
 }

@@ -62,3 +62,9 @@ def yarn(request, hadoop_env, monkeypatch):
     if "NUTHATCH_HADOOP" not in os.environ:
         request.getfixturevalue("hadoop_cluster").start_yarn()
     return corner(hadoop_env, monkeypatch)
+
+
+@pytest.fixture
+def unhurried():
+    if "NUTHATCH_TEST_YARN" not in os.environ:
+        pytest.skip("it takes minutes on YARN; `tests/run hadoop` runs it")

@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from rig import dumps
+from rig.dumps import without_times
 from rig.paths import GOLDEN
 
 # Several reducers, and inputs cut into several map tasks.
@@ -13,14 +14,6 @@ SPREAD = {"mapreduce.job.reduces": 3, "mapreduce.input.fileinputformat.split.max
 INTERNAL_LINKS = {
     f"link.ignore.{name}": False for name in ("internal.host", "internal.domain", "limit.domain")
 }
-
-
-def without_times(text):
-    return sorted(
-        re.sub(
-            r"\w{3} \w{3} \d\d [\d:]{8} \w+ \d{4}|\d{4}-\d\d-\d\d [\d:]{8}|\d{13,14}", "", text
-        ).splitlines()
-    )
 
 
 class Both:

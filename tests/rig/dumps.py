@@ -62,3 +62,9 @@ def links(text: str) -> set[tuple[str, str, str]]:
         for url, text in records(text).items()
         for origin, anchor in inlink.findall(text)
     }
+
+
+def without_times(text: str) -> list[str]:
+    """A dump's lines, sorted, with no dates, times or segments' names."""
+    times = r"\w{3} \w{3} \d\d [\d:]{8} \w+ \d{4}|\d{4}-\d\d-\d\d [\d:]{8}|\d{13,14}"
+    return sorted(re.sub(times, "", text).splitlines())
