@@ -10,7 +10,7 @@
 #include "crawler/cycle/crawl_cycle.h"
 #include "crawler/db/generate.h"
 #include "crawler/url/url.h"
-#include "mapreduce/embedded_runner.h"
+#include "mapreduce/runner.h"
 
 namespace nuthatch {
 namespace {
@@ -22,7 +22,8 @@ constexpr std::string_view kCrawlUsage =
     "            [-nofetch | -fetch-imported] [-rounds N] [-topN N] [-shards N] [OPTION...]\n"
     "       nutch crawl [-s SEEDS] [OPTION...] CRAWL_DIR ROUNDS\n"
     "Options, as in bin/crawl: --size-fetchlist N, --time-limit-fetch MINUTES, --num-threads N,\n"
-    "            --num-fetchers N, --num-tasks N, --dedup-group none|host|domain, -i";
+    "            --num-fetchers N, --num-tasks N, --dedup-group none|host|domain, -i,\n"
+    "            --sitemaps-from-hostdb never|always|once";
 
 constexpr double kWatchSeconds = 300;
 
@@ -39,6 +40,14 @@ void TakeCrawlProperties(Arguments& arguments, Config& config) {
   for (const std::string flag : {"include", "exclude"}) {
     const std::vector<std::string> globs = arguments.Values(flag);
     if (!globs.empty()) config.Set("crawl." + flag, Join(globs, " "), "-" + flag);
+  }
+  if (const auto frequency = arguments.Value("sitemaps-from-hostdb")) {
+    if (*frequency != "never" && *frequency != "always" && *frequency != "once")
+      throw UsageError(
+          fmt::format("--sitemaps-from-hostdb takes never, always or once, not \"{}\"", *frequency));
+    if (*frequency == "once")
+      Warn("--sitemaps-from-hostdb once is taken as always: a run reads each sitemap once");
+    config.Set("sitemap.discover", *frequency == "never" ? "false" : "true", "--sitemaps-from-hostdb");
   }
   config.SetDefault("fetcher.parse", "true");
 }
@@ -60,7 +69,7 @@ CrawlOptions TakeCrawlOptions(Arguments& arguments) {
     if (const auto size = arguments.Int(flag, 1)) options.round_size = size;
   }
   for (const char* flag : {"num-fetchers", "num-slaves"}) {
-    options.fetch_lists = arguments.Int(flag, 1, kMaxFetchLists).value_or(options.fetch_lists);
+    if (const auto lists = arguments.Int(flag, 1, kMaxFetchLists)) options.fetch_lists = *lists;
   }
   if (arguments.Flag("watch")) options.wait_seconds = kWatchSeconds;
   for (const char* flag : {"w", "wait"}) {
@@ -74,7 +83,6 @@ CrawlOptions TakeCrawlOptions(Arguments& arguments) {
     if (arguments.Flag(flag))
       throw UsageError(fmt::format("--{} is for Nutch's own bin/crawl, which runs with this program", flag));
   }
-  arguments.Value("sitemaps-from-hostdb");  // Each host's sitemaps are always read.
   // Not by fetch time, or a refresh could swap two equal copies.
   options.dedup.SetOrder("score,httpsOverHttp,urlLength");
   if (const auto group = arguments.Value("dedup-group")) options.dedup.SetGroup(*group);
@@ -91,7 +99,8 @@ int RunCrawl(Arguments& arguments, Config& config) {
   if (servers && !Exists(*servers))
     throw UsageError(fmt::format("there is no file {} for -servers", *servers));
   const std::vector<std::string> words = arguments.Rest({"CRAWL_DIR"}, Arguments::kAnyNumber);
-  if (words[0].find("://") != std::string::npos) throw UsageError("CRAWL_DIR must come before the URLs");
+  if (words[0].find("://") != std::string::npos && !IsRemote(words[0]))
+    throw UsageError("CRAWL_DIR must come before the URLs");
   if (const auto rounds = words.size() == 2 ? ParseInt(words[1]) : std::nullopt) {
     options.rounds = *rounds < 0 ? INT64_MAX : *rounds;
   } else {
@@ -101,7 +110,7 @@ int RunCrawl(Arguments& arguments, Config& config) {
   const Stopwatch stopwatch;
   const CrawlPaths paths(words[0]);
   UseHostsFileOf(paths, config);
-  EmbeddedRunner runner(config);
+  Runner runner(config, paths.directory);
   const CrawlIndexer crawl_indexer(paths.directory, shards, config);
   std::optional<indexer::IndexReport> indexed;
   uint64_t deployed = 0;

@@ -1,7 +1,8 @@
 #include <fmt/core.h>
 
 #include "cli/commands.h"
-#include "crawler/fetch/fetcher.h"
+#include "crawler/fetch/fetch_job.h"
+#include "mapreduce/runner.h"
 
 namespace nuthatch {
 namespace {
@@ -11,7 +12,8 @@ int RunFetch(Arguments& arguments, Config& config) {
     config.Set("fetcher.threads.fetch", std::to_string(*threads), "-threads");
   }
   const std::string segment = arguments.Rest({"SEGMENT"})[0];
-  fmt::print("{}", Fetcher(config).FetchSegment(segment).Describe());
+  Runner runner(config, segment);
+  fmt::print("{}", SegmentFetcher(segment, config, runner).Fetch(segment).Describe());
   return 0;
 }
 

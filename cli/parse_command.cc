@@ -3,6 +3,7 @@
 #include "base/strings.h"
 #include "cli/commands.h"
 #include "crawler/parse/parse_segment.h"
+#include "mapreduce/runner.h"
 
 namespace nuthatch {
 namespace {
@@ -10,7 +11,9 @@ namespace {
 int RunParse(Arguments& arguments, Config& config) {
   const LinkRules::Options options{.normalize = !arguments.Flag("noNormalize"),
                                    .filter = !arguments.Flag("noFilter")};
-  const ParseReport report = ParseSegment(arguments.Rest({"SEGMENT"})[0], config, options);
+  const std::string segment = arguments.Rest({"SEGMENT"})[0];
+  Runner runner(config, segment);
+  const ParseReport report = ParseSegment(segment, config, options, runner);
   fmt::print("Parsed: {}\n{}", WithCommas(report.parsed), report.DescribeLosses());
   return 0;
 }

@@ -5,7 +5,7 @@
 #include "base/strings.h"
 #include "cli/commands.h"
 #include "crawler/cycle/sitemap_run.h"
-#include "mapreduce/embedded_runner.h"
+#include "mapreduce/runner.h"
 
 namespace nuthatch {
 namespace {
@@ -20,7 +20,7 @@ int RunSitemap(Arguments& arguments, Config& config) {
     if (arguments.Flag(flag)) Warn(fmt::format("-{} has no effect here", flag));
   }
   const std::string crawldb = arguments.Rest({"CRAWLDB"})[0];
-  EmbeddedRunner runner(config);
+  Runner runner(config, crawldb);
   const SitemapRunReport report = ReadSitemaps(crawldb, sources, config, runner);
   fmt::print("{}New URLs: {}\n", report.fetch.Describe(), WithCommas(report.added));
   report.seeds.RequireWellFormed();

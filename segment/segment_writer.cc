@@ -1,38 +1,17 @@
 #include "segment/segment_writer.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <array>
 
 #include "base/error.h"
 #include "base/parallel.h"
 #include "base/sort/sorter.h"
-#include "segment/layout.h"
-#include "segment/table.h"
+#include "segment/segment_tables.h"
 
 namespace nuthatch {
 namespace {
 
-struct TableSpec {
-  SegmentTable table;
-  std::string_view name;
-  std::string_view java_class;
-};
-
-// In the order of publishing: crawl_parse marks a segment parsed, and crawl_fetch marks it fetched.
-constexpr std::array<TableSpec, 5> kTableSpecs = {{
-    {SegmentTable::kForContent, kContent, Content::kJavaClass},
-    {SegmentTable::kForParseText, kParseText, ParseText::kJavaClass},
-    {SegmentTable::kForParseData, kParseData, ParseData::kJavaClass},
-    {SegmentTable::kForCrawlParse, kCrawlParse, CrawlDatum::kJavaClass},
-    {SegmentTable::kForCrawlFetch, kCrawlFetch, CrawlDatum::kJavaClass},
-}};
-
-bool IsWanted(SegmentTable table, const SegmentWriter::Options& options) {
-  if (table == SegmentTable::kForImportedMark) return false;
-  if (table == SegmentTable::kForCrawlFetch) return options.fetch;
-  return table == SegmentTable::kForContent ? options.fetch && options.content : options.parse;
+SegmentTables TablesOf(const SegmentWriter::Options& options) {
+  return {options.fetch, options.content, options.parse};
 }
 
 const std::string& CreatedDirectory(const std::string& path) {
@@ -41,9 +20,7 @@ const std::string& CreatedDirectory(const std::string& path) {
 }
 
 std::string JournalPathFor(const std::string& segment, const SegmentWriter::Options& options) {
-  if (options.fetch ? IsFetched(segment) : IsParsed(segment)) {
-    throw Error(fmt::format("segment {} is already {}", segment, options.fetch ? "fetched" : "parsed"));
-  }
+  TablesOf(options).RequireAbsent(segment);
   return JoinPath(segment, options.fetch ? ".fetch-journal" : ".parse-journal");
 }
 
@@ -51,29 +28,29 @@ std::string JournalPathFor(const std::string& segment, const SegmentWriter::Opti
 class TableBuilder {
  public:
   TableBuilder(Journal& journal, const std::vector<uint64_t>& left_out, const SegmentWriter::Options& options,
-               std::string directory)
+               std::string directory, size_t first_part = 0)
       : journal_(journal),
         left_out_(left_out),
         options_(options),
         directory_(std::move(directory)),
-        places_({JoinPath(directory_, "spill"), options.sort_memory_bytes,
-                 kTableSpecs.size() * options.partitions}) {}
+        first_part_(first_part),
+        spill_(JoinPath(directory_, "spill-" + std::to_string(first_part))),
+        places_({spill_, options.sort_memory_bytes, kSegmentTableSpecs.size() * options.partitions}) {}
 
   void Build() {
     journal_.Flush();
     ParallelFor(2, [this](size_t task) { task == 0 ? WriteCrawlParse() : SortPlaces(); });
-    ParallelFor(kTableSpecs.size() * options_.partitions, [this](size_t task) {
-      const TableSpec& spec = kTableSpecs[task / options_.partitions];
-      if (IsSorted(spec.table)) WritePart(spec, task % options_.partitions);
+    ParallelFor(kSegmentTableSpecs.size() * options_.partitions, [this](size_t task) {
+      const SegmentTable table = kSegmentTableSpecs[task / options_.partitions].table;
+      if (IsSorted(table)) WritePart(table, task % options_.partitions);
     });
-    RemoveAll(JoinPath(directory_, "spill"));
+    RemoveAll(spill_);
   }
 
  private:
   void WriteCrawlParse() {
     if (!options_.parse) return;
-    const std::string table = CreatedDirectory(JoinPath(directory_, kCrawlParse));
-    SequenceWriter part(JoinPath(table, PartName(0)), CrawlDatum::kJavaClass, Compression::kBlock);
+    SegmentPartWriter part(directory_, SegmentTable::kForCrawlParse, first_part_);
     journal_.Replay([&](uint64_t offset, std::string_view records) {
       if (IsLeftOut(offset)) return;
       for (DataInput in(records); !in.Rest().empty();) {
@@ -100,16 +77,14 @@ class TableBuilder {
     places_.Finish();
   }
 
-  void WritePart(const TableSpec& spec, size_t part) {
+  void WritePart(SegmentTable table, size_t part) {
     const InputFile source(journal_.Path());
-    MapFileWriter writer(
-        JoinPath(JoinPath(directory_, spec.name), PartName(part)), spec.java_class,
-        PageRecords::IsCompressedByRecord(spec.table) ? Compression::kRecord : Compression::kBlock);
+    SegmentPartWriter writer(directory_, table, first_part_ + part);
     std::string stored;
-    for (const auto places = Sorter::Open({&places_}, Slot(spec.table, part)); places->Next();) {
+    for (const auto places = Sorter::Open({&places_}, Slot(table, part)); places->Next();) {
       stored.resize(LoadBigEndian<uint64_t>(places->Value().data() + 8));
       source.Read(LoadBigEndian<uint64_t>(places->Value().data()), stored.data(), stored.size());
-      writer.AppendStored(places->Key(), stored);
+      writer.Append(places->Key(), stored);
     }
     writer.Close();
   }
@@ -119,7 +94,7 @@ class TableBuilder {
   }
 
   bool IsSorted(SegmentTable table) const {
-    return table != SegmentTable::kForCrawlParse && IsWanted(table, options_);
+    return table != SegmentTable::kForCrawlParse && TablesOf(options_).Has(table);
   }
 
   size_t Slot(SegmentTable table, size_t part) const {
@@ -130,6 +105,8 @@ class TableBuilder {
   const std::vector<uint64_t>& left_out_;
   const SegmentWriter::Options& options_;
   std::string directory_;
+  size_t first_part_;
+  std::string spill_;
   Sorter places_;
 };
 
@@ -172,15 +149,13 @@ void SegmentWriter::Commit(const std::vector<uint64_t>& left_out) {
   const std::lock_guard lock(mutex_);
   const ScratchDirectory scratch(JoinPath(segment_, ".commit"));
   TableBuilder(journal_, left_out, options_, scratch.Path()).Build();
-  SyncTree(scratch.Path());
-  for (const TableSpec& spec : kTableSpecs) {
-    const bool wanted = IsWanted(spec.table, options_);
-    // Clears what a commit that was killed had published, even under other options.
-    if (wanted || options_.fetch) RemoveAll(JoinPath(segment_, spec.name));
-    if (wanted) Rename(JoinPath(scratch.Path(), spec.name), JoinPath(segment_, spec.name));
-  }
-  SyncPath(segment_);
+  TablesOf(options_).Publish(scratch.Path(), segment_);
   RemoveAll(journal_.Path());
+}
+
+void SegmentWriter::WriteAsPart(const std::string& directory, size_t part) {
+  const std::lock_guard lock(mutex_);
+  TableBuilder(journal_, {}, options_, directory, part).Build();
 }
 
 }  // namespace nuthatch

@@ -47,6 +47,10 @@ class SegmentWriter {
   // of sets that are not to go into the tables.
   void Commit(const std::vector<uint64_t>& left_out = {});
 
+  // In place of Commit, for a task of a job: writes the records into `directory` as one part of each table.
+  // Precondition: there is one partition.
+  void WriteAsPart(const std::string& directory, size_t part);
+
  private:
   std::string segment_;
   Options options_;

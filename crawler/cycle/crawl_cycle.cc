@@ -14,7 +14,8 @@
 #include "crawler/cycle/unfinished.h"
 #include "crawler/db/generate.h"
 #include "crawler/db/update.h"
-#include "crawler/fetch/fetcher.h"
+#include "crawler/fetch/fetch_job.h"
+#include "crawler/fetch/head_start.h"
 #include "crawler/parse/parse_segment.h"
 #include "crawler/url/scope.h"
 #include "segment/layout.h"
@@ -27,6 +28,7 @@ namespace {
 constexpr int64_t kUsualRoundSize = 50'000;
 constexpr int64_t kLargestUsualRound = 250'000;
 constexpr int64_t kRoundSizeForEachSite = 50;
+constexpr int64_t kUsualListOnCluster = 250'000;
 
 bool IsStopAsked() { return Exists(".STOP"); }
 
@@ -37,7 +39,7 @@ class Cycle {
         options_(options),
         config_(config),
         runner_(runner),
-        fetcher_(std::in_place, config, JoinPath(paths.directory, ".bodies")),
+        fetcher_(std::in_place, paths.directory, config, runner, JoinPath(paths.directory, ".bodies")),
         run_{NowMillis(), options.refresh, options.limit_seconds.has_value(), options.fetch_imported},
         confirmed_(options.confirmed) {
     if (options.limit_seconds)
@@ -51,11 +53,12 @@ class Cycle {
       if (!options_.fetch && !IsFetched(segment)) continue;
       Log(fmt::format("Finishing {}", segment));
       ++report_.rounds;
-      Finish(segment);
+      if (!IsFetched(segment)) Fetch(segment, IsOutdated(segment), nullptr);
+      TakeIn(segment);
     }
     for (int64_t round = 0; options_.fetch && round < options_.rounds && !IsStopAsked() && !IsOutOfTime();
          ++round) {
-      if (RunRound()) continue;
+      if (RunRounds() || (FreePlaces() && RunRounds())) continue;
       if (!options_.wait_seconds) break;
       if (round + 1 < options_.rounds) {
         Publish();
@@ -82,60 +85,93 @@ class Cycle {
   }
 
   GenerateOptions NextRound() const {
+    const bool is_on_cluster = IsRemote(paths_.directory);
+    const size_t lists =
+        options_.fetch_lists.value_or(is_on_cluster ? UsualFetchLists(paths_.crawldb, sites_) : 1);
     const int64_t usual =
-        MayRollOver() ? std::clamp(kRoundSizeForEachSite * sites_, kUsualRoundSize, kLargestUsualRound)
-                      : kUsualRoundSize;
+        is_on_cluster   ? kUsualListOnCluster * static_cast<int64_t>(lists)
+        : MayRollOver() ? std::clamp(kRoundSizeForEachSite * sites_, kUsualRoundSize, kLargestUsualRound)
+                        : kUsualRoundSize;
     const int64_t size = options_.round_size.value_or(usual);
     return {.top_n = size,
-            .fetchers = options_.fetch_lists,
+            .fetchers = lists,
             .run = run_,
             .site_share =
                 MayRollOver() && sites_ > 1 ? std::max(size / sites_, kRoundSizeForEachSite / 5) : INT64_MAX};
   }
 
-  // False if it brought no news.
-  bool RunRound() {
+  GenerateReport GenerateRound(const std::string& segments_directory) {
     const Stopwatch generating;
-    const GenerateReport generated = Generate(paths_.crawldb, paths_.segments, NextRound(), config_, runner_);
+    GenerateReport generated = Generate(paths_.crawldb, segments_directory, NextRound(), config_, runner_);
     report_.over_limit = generated.over_limit;
-    if (generated.segments.empty()) return false;
-    sites_ = generated.sites;
+    if (!generated.segments.empty()) sites_ = generated.sites;
     pause_ += generating.Micros();
-    Log(fmt::format("Round {}: {} URL{}", ++report_.rounds, WithCommas(generated.urls),
-                    generated.urls == 1 ? "" : "s"));
-    if (attempted_ > 0 && publisher_.IsDueInMidRun()) {
-      if (has_doubts_) Guard(false);
-      publisher_.PublishInBackground();
-    }
-    return Finish(generated.segments[0]);
+    return generated;
   }
 
-  bool Finish(const std::string& segment) {
-    const FetchReport fetched = IsFetched(segment) ? FetchReport() : Fetch(segment);
-    report_.fetch.Merge(fetched);
-    if (!IsParsed(segment)) report_.fetch.parse.Merge(ParseSegment(segment, config_, {}));
+  void BeginRound(int64_t urls) {
+    Log(fmt::format("Round {}: {} URL{}", ++report_.rounds, WithCommas(urls), urls == 1 ? "" : "s"));
+    if (attempted_ == 0 || !publisher_.IsDueInMidRun()) return;
+    if (has_doubts_) Guard(false);
+    publisher_.PublishInMidRun();
+  }
+
+  // A round, and those that follow it with a head start. False if the last brought no news.
+  bool RunRounds() {
+    GenerateReport generated = GenerateRound(paths_.segments);
+    if (generated.segments.empty()) return false;
+    std::string segment = generated.segments[0];
+    for (bool is_ending = false;; is_ending = IsStopAsked()) {
+      BeginRound(generated.urls);
+      std::optional<ScratchDirectory> next;
+      const auto meanwhile = [&] {
+        TakeIn(segment);
+        generated = GenerateRound(next.emplace(JoinPath(paths_.directory, ".next")).Path());
+      };
+      const FetchReport fetched =
+          Fetch(segment, is_ending, MayRollOver() ? meanwhile : std::function<void()>());
+      if (fetched.head_start.empty()) return TakeIn(segment) || fetched.has_rolled_over;
+      segment = fetched.head_start;
+      if (!generated.segments.empty()) GiveListToHeadStart(generated.segments[0], segment);
+    }
+  }
+
+  // False if the segment had tried to fetch nothing.
+  bool TakeIn(const std::string& segment) {
+    if (!IsParsed(segment)) report_.fetch.parse.Merge(ParseSegment(segment, config_, {}, runner_));
     is_published_ = false;
     const Stopwatch updating;
     const UpdateReport updated = UpdateCrawlDb(paths_.crawldb, {segment}, {.guard = false}, config_, runner_);
     pause_ = 2 * updating.Micros();  // Committing the segment takes about as long again.
     attempted_ += updated.attempted;
+    last_attempted_ = updated.attempted;
     has_doubts_ = updated.doubted > 0;
-    return updated.attempted > 0 || fetched.has_rolled_over;
+    return updated.attempted > 0;
   }
 
-  FetchReport Fetch(const std::string& segment) {
-    TableLookup crawldb(CurrentTable(paths_.crawldb, "crawldb"), CrawlDatum::kJavaClass);
-    const Selector selector(config_, NowMillis(), run_);
-    const auto is_fresh = [&](std::string_view url) {
-      const std::vector<CrawlDatum> known = crawldb.Find<CrawlDatum>(url);
-      return !known.empty() && selector.Judge(url, known[0], Encode(known[0])) == Selector::Verdict::kWait;
-    };
+  // Whether a killed run made the segment's list under other rules.
+  bool IsOutdated(const std::string& segment) const {
+    return Exists(JoinPath(segment, kScopeFileName)) &&
+           !Scope::Load(segment, Config()).HasRulesOf(Scope::Load(paths_.crawldb, Config()));
+  }
 
-    // A list that a killed run made under other rules ends with what it has.
-    const bool is_outdated =
-        Exists(JoinPath(segment, kScopeFileName)) &&
-        !Scope::Load(segment, Config()).HasRulesOf(Scope::Load(paths_.crawldb, Config()));
-    return fetcher_->FetchSegment(segment, {is_fresh, is_outdated ? 0 : deadline_, MayRollOver(), pause_});
+  FetchReport Fetch(const std::string& segment, bool ends_with_what_it_has, std::function<void()> meanwhile) {
+    const double pause_for_page =
+        last_attempted_ == 0 ? 0 : static_cast<double>(pause_) / static_cast<double>(last_attempted_);
+    FetchReport fetched =
+        fetcher_->Fetch(segment, {paths_.crawldb, run_, ends_with_what_it_has ? 0 : deadline_, MayRollOver(),
+                                  pause_, pause_for_page, std::move(meanwhile)});
+    report_.fetch.Merge(fetched);
+    return fetched;
+  }
+
+  // A page that has moved or gone keeps its place under the limits until the loss guard has let it go.
+  bool FreePlaces() {
+    if (report_.over_limit == 0 || !has_doubts_ ||
+        std::exchange(attempted_when_freed_, attempted_) == attempted_)
+      return false;
+    Guard(true);
+    return true;
   }
 
   void Publish() {
@@ -178,7 +214,7 @@ class Cycle {
     }
     run_.start = NowMillis();
     run_.refresh = false;
-    publisher_.NoteUpToDate();
+    publisher_.BeginRun();
     Import();
   }
 
@@ -186,13 +222,15 @@ class Cycle {
   const CrawlOptions& options_;
   const Config& config_;
   JobRunner& runner_;
-  std::optional<Fetcher> fetcher_;
+  std::optional<SegmentFetcher> fetcher_;
   CrawlRun run_;
   std::vector<std::string> confirmed_;
   std::optional<int64_t> deadline_;
   int64_t sites_ = 0;  // In the last round.
   int64_t pause_ = 0;  // Between the last two rounds, in microseconds.
   int64_t attempted_ = 0;
+  int64_t last_attempted_ = 0;
+  int64_t attempted_when_freed_ = 0;
   bool is_cut_short_ = false;
   bool has_doubts_ = true;
   bool is_published_ = false;

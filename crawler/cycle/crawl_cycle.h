@@ -26,7 +26,7 @@ struct CrawlOptions {
   bool fetch_imported = false;
   std::vector<std::string> confirmed;  // See GuardOptions.
   std::optional<int64_t> round_size;
-  size_t fetch_lists = 1;
+  std::optional<size_t> fetch_lists;
   DedupOptions dedup;
 
   // Brings the index up to date with a crawldb and the parsed segments, once the linkdb is. In mid-run it is

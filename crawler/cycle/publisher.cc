@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "base/progress.h"
 #include "base/strings.h"
@@ -19,7 +18,6 @@
 namespace nuthatch {
 namespace {
 
-constexpr double kLeastSecondsBetweenIndexing = 60;
 constexpr double kCrawlingPerIndexing = 10;  // By time.
 constexpr int kBackgroundNiceness = 10;
 constexpr std::string_view kCrawlDbCopy = ".indexed-crawldb";
@@ -30,17 +28,9 @@ bool HasParsedPages(const std::string& segment) {
                      [](const std::string& part) { return PartReader(part, ParseData::kJavaClass).Next(); });
 }
 
-// By hard links, where the file system has them.
 void CopyCrawlDb(const std::string& from, const std::string& to) {
-  using Option = std::filesystem::copy_options;
   for (const std::string_view name : {kCurrent, kScopeFileName}) {
-    if (!Exists(JoinPath(from, name))) continue;
-    std::error_code no_links;
-    std::filesystem::copy(JoinPath(from, name), JoinPath(to, name),
-                          Option::recursive | Option::create_hard_links, no_links);
-    if (no_links)
-      std::filesystem::copy(JoinPath(from, name), JoinPath(to, name),
-                            Option::recursive | Option::skip_existing);
+    if (Exists(JoinPath(from, name))) CopyTree(JoinPath(from, name), JoinPath(to, name));
   }
 }
 
@@ -51,10 +41,12 @@ bool Publisher::IsDueInMidRun() {
     if (background_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return false;
     background_.get();
   }
-  return since_last_.Seconds() > std::max(kLeastSecondsBetweenIndexing, kCrawlingPerIndexing * last_seconds_);
+  return since_last_.Seconds() > std::max(least_seconds_between_, kCrawlingPerIndexing * last_seconds_);
 }
 
-void Publisher::PublishInBackground() {
+void Publisher::PublishInMidRun() {
+  if (IsRemote(paths_.crawldb))
+    return Index(paths_.crawldb, ParsedSegments());  // A copy is no bargain there.
   auto crawldb = std::make_shared<ScratchDirectory>(JoinPath(paths_.directory, kCrawlDbCopy));
   CopyCrawlDb(paths_.crawldb, crawldb->Path());
   background_ = std::async(std::launch::async, [this, crawldb, segments = ParsedSegments()]() mutable {
@@ -77,7 +69,7 @@ void Publisher::Publish() {
 
 void Publisher::NoteUpToDate() {
   ReplaceFile(paths_.published, std::to_string(NowMillis()));
-  since_last_ = {};
+  BeginRun();
 }
 
 std::vector<std::string> Publisher::ParsedSegments() const {

@@ -4,8 +4,8 @@
 
 namespace nuthatch {
 
-bool Allowance::IsLimited() const {
-  return limits_.pages >= 0 || limits_.host_pages >= 0 ||
+bool Allowance::LimitsHosts() const {
+  return limits_.host_pages >= 0 ||
          std::any_of(hosts_.limits().begin(), hosts_.limits().end(),
                      [](const auto& entry) { return entry.second.max_pages.has_value(); });
 }

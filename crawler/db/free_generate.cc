@@ -2,19 +2,18 @@
 
 #include <fmt/core.h>
 
-#include <deque>
-
 #include "base/clock.h"
 #include "base/directory.h"
 #include "base/progress.h"
 #include "base/strings.h"
-#include "crawler/db/lambda_tasks.h"
+#include "crawler/db/list_plan.h"
 #include "crawler/db/schedule.h"
 #include "crawler/db/seeds.h"
 #include "crawler/db/url_check.h"
 #include "crawler/url/scope.h"
 #include "crawler/url/url.h"
-#include "segment/layout.h"
+#include "mapreduce/recipe.h"
+#include "segment/new_segment.h"
 
 // The key is a hash of the URL, which mixes the hosts, and the URL; the value is its datum. Under the empty
 // key come the lines that are left out.
@@ -23,7 +22,7 @@ namespace nuthatch {
 namespace {
 
 constexpr int64_t kMaxLinesReported = 1000;
-constexpr std::string_view kLeftOutFile = ".left-out";
+constexpr std::string_view kLeftOutFile = "left-out";
 
 class FreeUrlMapper final : public Mapper {
  public:
@@ -62,13 +61,8 @@ class FreeUrlMapper final : public Mapper {
 
 class FreeListReducer final : public Reducer {
  public:
-  FreeListReducer(Scope scope, size_t fetchers, ReduceTask task)
-      : scope_(std::move(scope)), task_(std::move(task)) {
-    const std::string table = ParentPath(task_.OutputPart(kCrawlGenerate));
-    for (size_t i = 0; i < fetchers; ++i) {
-      lists_.emplace_back(JoinPath(table, PartName(i)), CrawlDatum::kJavaClass, Compression::kNone);
-    }
-  }
+  FreeListReducer(Scope scope, const ListPlan& plan, ReduceTask task)
+      : scope_(std::move(scope)), task_(std::move(task)), lists_(task_.directory, plan) {}
 
   void Reduce(std::string_view key, Values& values) override {
     if (key.empty()) {
@@ -77,43 +71,48 @@ class FreeListReducer final : public Reducer {
     }
     const std::string_view url = key.substr(sizeof(uint32_t));
     values.Next();
-    lists_[HashPartition(HostOf(url), lists_.size())].Append(url, values.Value());
+    lists_.Append(url, values.Value());
     scope_.AddSeed(url);
     ++task_.counters["urls"];
   }
 
   void Finish() override {
-    for (SequenceWriter& list : lists_) list.Close();
-    WriteFile(JoinPath(task_.directory, kScopeFileName), scope_.Serialize());
+    lists_.Close(scope_);
     WriteFile(JoinPath(task_.directory, kLeftOutFile), left_out_);
   }
 
  private:
   Scope scope_;
   ReduceTask task_;
-  std::deque<SequenceWriter> lists_;
+  FetchListWriter lists_;
   std::string left_out_;
 };
+
+void DefineFreeGenerate(Job& job, const Config& config, const std::vector<std::string>& files,
+                        const FreeGenerateOptions& options, const std::string& scope_text,
+                        const ListPlan& plan, int64_t now) {
+  const UrlCheck& check = job.Keep(UrlCheck(config, options.normalize, options.filter));
+  const CrawlDatum fresh{.fetch_time = now, .fetch_interval = Schedule(config).DefaultInterval(), .score = 1};
+  job.make_mapper = [&, fresh](const MapTask& task) {
+    return std::make_unique<FreeUrlMapper>(check, fresh, files[task.input], task.counters);
+  };
+  job.make_reducer = [&](const ReduceTask& task) {
+    return std::make_unique<FreeListReducer>(Scope::Parse(scope_text, "the scope"), plan, task);
+  };
+}
 
 }  // namespace
 
 FreeGenerateReport FreeGenerate(const std::string& seeds, const std::string& segments_directory,
                                 const FreeGenerateOptions& options, const Config& config, JobRunner& runner) {
-  const UrlCheck check(config, options.normalize, options.filter);
-  const CrawlDatum fresh{
-      .fetch_time = NowMillis(), .fetch_interval = Schedule(config).DefaultInterval(), .score = 1};
   const std::string crawldb = JoinPath(ParentPath(segments_directory), "crawldb");
   const Scope scope = IsDirectory(crawldb) ? Scope::Load(crawldb, config) : Scope::ForNewCrawl(config);
-
+  const std::vector<std::string> files = ListSeedFiles(seeds, "URLs");
   Job job{.name = "freegen"};
-  for (std::string& file : ListSeedFiles(seeds, "URLs"))
-    job.inputs.push_back({JobInput::Kind::kLines, std::move(file)});
-  job.make_mapper = [&](const MapTask& task) {
-    return std::make_unique<FreeUrlMapper>(check, fresh, job.inputs[task.input].path, task.counters);
-  };
-  job.make_reducer = [&](const ReduceTask& task) {
-    return std::make_unique<FreeListReducer>(scope, options.fetchers, task);
-  };
+  for (const std::string& file : files) job.inputs.push_back({JobInput::Kind::kLines, file});
+  SetTasks<DefineFreeGenerate>(job, config, files, options, scope.Serialize(),
+                               ListPlan::ForNewSegment(segments_directory, options.fetchers, config),
+                               NowMillis());
 
   CreateDirectories(segments_directory);
   const DirectoryLock lock(segments_directory);
@@ -125,7 +124,9 @@ FreeGenerateReport FreeGenerate(const std::string& seeds, const std::string& seg
 
   FreeGenerateReport report{.urls = CounterValue(counters, "urls"),
                             .malformed = CounterValue(counters, "malformed")};
-  if (report.urls > 0) PublishTree(work.Path(), report.segment = NextSegmentPath(segments_directory));
+  if (report.urls == 0) return report;
+  SyncTree(work.Path());
+  report.segment = PublishSegment(work.Path(), segments_directory);
   return report;
 }
 

@@ -8,6 +8,7 @@
 #include "base/strings.h"
 #include "crawler/db/allowance.h"
 #include "crawler/db/amend.h"
+#include "crawler/db/list_plan.h"
 #include "crawler/db/page_state.h"
 #include "crawler/db/sort_keys.h"
 #include "crawler/db/url_check.h"
@@ -15,6 +16,7 @@
 #include "crawler/url/host.h"
 #include "crawler/url/scope.h"
 #include "crawler/url/url.h"
+#include "mapreduce/recipe.h"
 #include "segment/layout.h"
 #include "segment/new_segment.h"
 
@@ -33,7 +35,7 @@ struct GenerateSettings {
   HostLimits host_limits;
   int64_t max_per_site;  // In each segment.
   bool counts_domains;
-  bool partitions_domains;
+  ListPlan plan;
   int64_t now;
 };
 
@@ -125,7 +127,7 @@ class FetchListReducer final : public Reducer {
       const std::string_view url = in.Text();
       const std::string_view host = HostOf(url);
       auto datum = Decode<CrawlDatum>(in.Rest());
-      const bool adds_page = is_limited_ && !datum.metadata.Has(kSitemapKey) && !Allowance::Counts(datum);
+      const bool adds_page = is_limited_ && Allowance::NeedsPlace(datum);
       if (adds_page && !allowance_.LimitReached(host).empty()) {
         ++task_.counters["over limit"];
         continue;
@@ -136,10 +138,10 @@ class FetchListReducer final : public Reducer {
       if (number >= settings_.options.segments) continue;
       if (number == segments_.size()) OpenSegment();
       if (adds_page) allowance_.Count(host, 1);
+      if (is_limited_ && !adds_page) datum.metadata.Set(kNoPlaceKey, std::string());
       datum.metadata.Set(kGenerateTimeKey, settings_.now);
       NewSegment& segment = segments_[number];
-      const std::string_view site = settings_.partitions_domains ? RegisteredDomainOf(host) : host;
-      segment.lists[HashPartition(site, segment.lists.size())].Append(url, Encode(datum));
+      segment.lists.Append(url, Encode(datum));
       if (++segment.size == settings_.options.top_n) ++first_unfilled_;
     }
   }
@@ -149,13 +151,13 @@ class FetchListReducer final : public Reducer {
     task_.counters["sites"] = static_cast<int64_t>(shares_.size());
     for (NewSegment& segment : segments_) {
       task_.counters["urls"] += segment.size;
-      for (SequenceWriter& list : segment.lists) list.Close();
+      segment.lists.Close(settings_.scope);
     }
   }
 
  private:
   struct NewSegment {
-    std::deque<SequenceWriter> lists;
+    FetchListWriter lists;
     int64_t size = 0;
   };
 
@@ -175,12 +177,7 @@ class FetchListReducer final : public Reducer {
   }
 
   void OpenSegment() {
-    const std::string table =
-        ParentPath(task_.OutputPart(JoinPath(std::to_string(segments_.size()), kCrawlGenerate)));
-    NewSegment& segment = segments_.emplace_back();
-    for (size_t i = 0; i < settings_.options.fetchers; ++i) {
-      segment.lists.emplace_back(JoinPath(table, PartName(i)), CrawlDatum::kJavaClass, Compression::kNone);
-    }
+    segments_.push_back({{JoinPath(task_.directory, std::to_string(segments_.size())), settings_.plan}});
   }
 
   const GenerateSettings& settings_;
@@ -203,6 +200,20 @@ void MarkAsGenerated(CrawlDatum& known, const CrawlDatum& listed) {
     known.metadata.Set(kGenerateTimeKey, *time);
 }
 
+void DefineGenerate(Job& job, const Config& config, const std::string& crawldb,
+                    const GenerateOptions& options, const ListPlan& plan, int64_t now) {
+  const Scope scope = Scope::Load(crawldb, config);
+  const GenerateSettings& settings = job.Keep(GenerateSettings{
+      options, Selector(config, now + options.add_days * kSecondsPerDay * 1000, options.run),
+      UrlCheck(config, false, options.filter), scope, Allowance(scope.limits(), HostSettings(config)),
+      HostLimits(config), std::min(MaxPerSite(config), options.site_share),
+      config.Choice("generate.count.mode", {"host", "domain"}, 0) == 1, plan, now});
+  job.make_mapper = [&](const MapTask& task) { return std::make_unique<DueMapper>(settings, task.counters); };
+  job.make_reducer = [&](const ReduceTask& task) {
+    return std::make_unique<FetchListReducer>(settings, task);
+  };
+}
+
 }  // namespace
 
 GenerateReport Generate(const std::string& crawldb, const std::string& segments_directory,
@@ -210,29 +221,15 @@ GenerateReport Generate(const std::string& crawldb, const std::string& segments_
   CurrentTable(crawldb, "crawldb");
   Database db(crawldb, Database::Kind::kCrawlDb, config, options.force);
   const int64_t now = NowMillis();
-  const Scope scope = Scope::Load(crawldb, config);
-  const GenerateSettings settings{
-      options,
-      Selector(config, now + options.add_days * kSecondsPerDay * 1000, options.run),
-      UrlCheck(config, false, options.filter),
-      scope,
-      Allowance(scope.limits(), HostSettings(config)),
-      HostLimits(config),
-      std::min(MaxPerSite(config), options.site_share),
-      config.Choice("generate.count.mode", {"host", "domain"}, 0) == 1,
-      config.Choice("partition.url.mode", {"byHost", "byDomain"}, 0) == 1,
-      now};
+  Job job = db.NewJob("generate", JobInput::Kind::kMapped, {}, runner);
+  job.partitions = 1;  // So that the limits hold exactly.
+  SetTasks<DefineGenerate>(job, config, crawldb, options,
+                           ListPlan::ForNewSegment(segments_directory, options.fetchers, config), now);
   const bool claims = config.Bool("generate.update.crawldb", false);
 
   CreateDirectories(segments_directory);
   const DirectoryLock lock(segments_directory);
   const ScratchDirectory work(JoinPath(segments_directory, ".generate"));
-  Job job = db.NewJob("generate", JobInput::Kind::kMapped, {}, runner);
-  job.partitions = 1;  // So that the limits hold exactly.
-  job.make_mapper = [&](const MapTask& task) { return std::make_unique<DueMapper>(settings, task.counters); };
-  job.make_reducer = [&](const ReduceTask& task) {
-    return std::make_unique<FetchListReducer>(settings, task);
-  };
   const Counters counters = runner.Run(job, work.Path());
 
   GenerateReport report{.urls = CounterValue(counters, "urls"),
@@ -241,7 +238,6 @@ GenerateReport Generate(const std::string& crawldb, const std::string& segments_
   std::vector<std::string> lists;
   for (int64_t number = 0; number < CounterValue(counters, "segments"); ++number) {
     const std::string staged = JoinPath(work.Path(), std::to_string(number));
-    WriteFile(JoinPath(staged, kScopeFileName), settings.scope.Serialize());
     SyncTree(staged);
     report.segments.push_back(PublishSegment(staged, segments_directory));
     lists.push_back(JoinPath(report.segments.back(), kCrawlGenerate));

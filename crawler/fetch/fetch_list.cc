@@ -2,19 +2,35 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/directory.h"
 #include "base/strings.h"
+#include "crawler/db/page_state.h"
 #include "segment/layout.h"
 #include "segment/records/crawl_datum.h"
 
 namespace nuthatch {
+namespace {
 
-FetchList::FetchList(const std::string& segment) {
+uint8_t HopsSoFar(std::string_view bytes) {
+  if (!Mentions(bytes, kHopCountKey)) return 0;
+  const auto datum = Decode<CrawlDatum>(bytes);
+  if (datum.status != CrawlStatus::kDbUnfetched) return 0;
+  return std::clamp(ValueOr<int32_t>(datum.metadata, kHopCountKey, 0), 0, 100);
+}
+
+}  // namespace
+
+std::vector<std::string> FetchList::FilesOf(const std::string& segment) {
   RequireSegment(segment);
   const std::string table = JoinPath(segment, kCrawlGenerate);
   if (!Exists(table)) throw Error(fmt::format("segment {} has no fetch list ({})", segment, kCrawlGenerate));
-  files_ = PartFiles(table);
-  ForEachRecord<CrawlDatum>(table,
+  return PartFiles(table);
+}
+
+FetchList::FetchList(const std::string& segment) : files_(FilesOf(segment)) {
+  ForEachRecord<CrawlDatum>(JoinPath(segment, kCrawlGenerate),
                             [this](std::string_view url, const CrawlDatum&) { taken_[StringHash()(url)]; });
   left_ = taken_.size();
 }
@@ -25,7 +41,9 @@ std::optional<FetchRequest> FetchList::Next() {
       part_.emplace(files_.at(next_file_++), CrawlDatum::kJavaClass);
     } else if (!std::exchange(taken_[StringHash()(part_->Key())], true)) {
       --left_;
-      return FetchRequest{.url = std::string(part_->Key()), .datum = std::string(part_->Value())};
+      return FetchRequest{.url = std::string(part_->Key()),
+                          .datum = std::string(part_->Value()),
+                          .redirects = HopsSoFar(part_->Value())};
     }
   }
   return std::nullopt;

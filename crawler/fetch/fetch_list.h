@@ -18,6 +18,9 @@ class FetchList {
   // Reads the whole list once, so that a damaged one fails before anything is fetched.
   explicit FetchList(const std::string& segment);
 
+  // Throws if the segment has no list.
+  static std::vector<std::string> FilesOf(const std::string& segment);
+
   size_t Parts() const { return files_.size(); }
 
   // How many more entries Next will give.

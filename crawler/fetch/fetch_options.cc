@@ -118,7 +118,7 @@ PaceOptions::PaceOptions(const Config& config)
     delay = TimeSetting(config, "fetcher.server.min.delay", 0);
   }
   constexpr double kJitterMargin = 1.04;  // Requests do not all take the same time to arrive.
-  const double rate = config.Double("fetcher.address.max.rate", 8, 0.001, 1e6);
+  const double rate = config.Double(kAddressRateProperty, kUsualAddressRate, 0.001, 1e6);
   address_gap = delay == 0 ? 0 : static_cast<int64_t>(kJitterMargin * kMicrosPerSecond / rate);
   longest_wait = std::max(delay, LimitSetting(config, "fetcher.max.crawl.delay", 60));
 }

@@ -18,6 +18,9 @@ class Config;
 
 inline constexpr int64_t kMicrosPerSecond = 1'000'000;
 
+inline constexpr std::string_view kAddressRateProperty = "fetcher.address.max.rate";
+inline constexpr double kUsualAddressRate = 8;
+
 struct ProxyOptions {
   explicit ProxyOptions(const Config& config);
 

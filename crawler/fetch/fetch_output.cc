@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <filesystem>
-
 #include "base/clock.h"
 #include "crawler/db/page_state.h"
 #include "crawler/fetch/admission.h"
@@ -22,6 +20,7 @@ constexpr std::string_view kTruncationReasonKey = "http.content.truncated.reason
 CrawlDatum ListedDatum(const FetchRequest& request) {
   auto datum = Decode<CrawlDatum>(request.datum);
   ErasePageState(datum.metadata);
+  for (const std::string_view key : {kNoPlaceKey, kHopCountKey}) datum.metadata.Erase(key);
   return datum;
 }
 
@@ -68,13 +67,13 @@ FetchRequest RedirectRequest(const CrawlDatum& source, std::string target, Crawl
   return {.url = std::move(target), .datum = Encode(linked)};
 }
 
-FetchOutput::FetchOutput(const std::string& segment, FetchSession& session, SegmentScope& scope,
-                         SegmentWriter& writer)
-    : segment_name_(std::filesystem::canonical(segment).filename()),
+FetchOutput::FetchOutput(const std::string& segment, const std::string& home, FetchSession& session,
+                         SegmentScope& scope, SegmentWriter& writer)
+    : segment_name_(BaseName(AbsolutePath(segment))),
       session_(session),
       scope_(scope),
       writer_(writer),
-      validators_(segment, scope.Get(), session.config),
+      validators_(home, scope.Get(), session.config),
       queue_(session.workers, {segment, session.options.store_content, session.options.parse}, session.budget,
              writer, [&session] { session.client.Wake(); }) {}
 
@@ -103,8 +102,9 @@ void FetchOutput::AddPage(const FetchRequest& request, HttpResponse response) {
   if (repeated) content.metadata.Add(kRepeatedLinkKey, "true");
   if (fetched.metadata.Has(kSeedKey)) content.metadata.Add(kSeedKey, "true");
   if (fetched.metadata.Has(kSitemapKey)) {
-    content.metadata.Add(kSitemapKey,
-                         DepthOf(fetched) == 1 && !fetched.metadata.Has(kHopKey) ? kNamedSitemap : "true");
+    // One with no place under the limits may not turn out to be a page.
+    const bool stays_sitemap = IsNamedSitemap(fetched) || Mentions(request.datum, kNoPlaceKey);
+    content.metadata.Add(kSitemapKey, stays_sitemap ? kNamedSitemap : "true");
     content.metadata.Add(kNestingKey, std::to_string(ValueOr<int32_t>(fetched.metadata, kNestingKey, 0)));
   }
   for (const std::string_view tag : Split(session_.options.inherited_tags, ',')) {
@@ -172,7 +172,8 @@ bool FetchOutput::MayGoTo(const FetchRequest& request, const CrawlDatum& listed,
   return true;
 }
 
-std::optional<FetchRequest> FetchOutput::AddRedirect(const FetchRequest& request, HttpResponse response) {
+std::optional<FetchRequest> FetchOutput::AddRedirect(const FetchRequest& request, HttpResponse response,
+                                                     RedirectGate& gate) {
   std::string target;
   if (!ResolveUrl(request.url, response.location, target)) {
     const std::string reason = "redirects to what is not an http:// or https:// URL";
@@ -199,8 +200,18 @@ std::optional<FetchRequest> FetchOutput::AddRedirect(const FetchRequest& request
   std::optional<FetchRequest> next;
   if (MayGoTo(request, listed, target)) {
     CrawlDatum linked = LinkedDatum(listed, request.url, target, temporary);
+    const bool has_hops_left = request.redirects < session_.options.max_redirects;
+    const RedirectGate::Passage passage = gate.Judge(request, target);
+    const bool waits = has_hops_left && passage == RedirectGate::Passage::kNextRound;
+    if (waits) {
+      linked.score = fetched.score;
+      linked.metadata.Set(kRepeatedLinkKey, std::string());  // So only a new URL takes the score.
+      linked.metadata.Set(kHopCountKey, int32_t{request.redirects + 1});
+    }
     records.AddFetch(target, linked);
-    if (request.redirects < session_.options.max_redirects) {
+    if (has_hops_left && !waits) {
+      if (passage == RedirectGate::Passage::kFollowWithoutPlace)
+        linked.metadata.Set(kNoPlaceKey, std::string());
       if (HasSharedScore(listed)) linked.metadata.Set(kRepeatedLinkKey, std::string());
       next = RedirectRequest(fetched, std::move(target), std::move(linked));
       next->redirects = request.redirects + 1;
@@ -208,6 +219,11 @@ std::optional<FetchRequest> FetchOutput::AddRedirect(const FetchRequest& request
   }
   Journal(records);
   return next;
+}
+
+void FetchOutput::AddLeftOver(const FetchRequest& request) {
+  report_.skipped.Add("left to the next round, as robots.txt redirects to a host of another fetch list",
+                      request.url);
 }
 
 void FetchOutput::AddSetback(const FetchRequest& request, const Setback& setback,

@@ -6,6 +6,7 @@
 #include "crawler/fetch/fetch_report.h"
 #include "crawler/fetch/fetch_request.h"
 #include "crawler/fetch/fetch_session.h"
+#include "crawler/fetch/redirect_gate.h"
 #include "crawler/fetch/setback.h"
 #include "crawler/fetch/validators.h"
 #include "crawler/parse/parse_queue.h"
@@ -16,8 +17,9 @@ namespace nuthatch {
 // Turns what became of each page into its segment's records, and counts it. Not thread-safe.
 class FetchOutput {
  public:
-  // The arguments must outlive this.
-  FetchOutput(const std::string& segment, FetchSession& session, SegmentScope& scope, SegmentWriter& writer);
+  // `home` is the segment, or the one that it is a task's copy of. The references must outlive this.
+  FetchOutput(const std::string& segment, const std::string& home, FetchSession& session, SegmentScope& scope,
+              SegmentWriter& writer);
 
   // Whether the parsers are behind, so that no more should be fetched. The client is woken when that changes.
   bool IsFull() { return queue_.IsFull(); }
@@ -33,7 +35,11 @@ class FetchOutput {
   void AddSitemaps(const std::string& robots_url, const std::vector<std::string>& sitemaps);
 
   // Records the target too, if the crawl may go there, and returns its request if it may do so in this round.
-  std::optional<FetchRequest> AddRedirect(const FetchRequest& request, HttpResponse response);
+  std::optional<FetchRequest> AddRedirect(const FetchRequest& request, HttpResponse response,
+                                          RedirectGate& gate);
+
+  // Counts a URL that gets no record, as its robots.txt is another task's to ask for.
+  void AddLeftOver(const FetchRequest& request);
 
   // `response` is null if nothing was asked.
   void AddSetback(const FetchRequest& request, const Setback& setback, const HttpResponse* response);

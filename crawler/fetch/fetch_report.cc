@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/strings.h"
+#include "segment/hadoop/data_io.h"
 
 namespace nuthatch {
 
@@ -27,6 +28,24 @@ std::string FetchReport::Describe() const {
          private_hosts.Describe(
              "URLs on private hosts",
              "To crawl a private host, list its address in http.filter.ipaddress.include.");
+}
+
+FetchReport FetchReport::Read(DataInput& in) {
+  FetchReport report;
+  for (uint64_t* count : {&report.fetched, &report.bytes, &report.unchanged, &report.redirected})
+    *count = in.Long();
+  report.has_rolled_over = in.Bool();
+  for (Tally* tally : {&report.skipped, &report.failed, &report.cut, &report.private_hosts})
+    *tally = Tally::Read(in);
+  report.parse = ParseReport::Read(in);
+  return report;
+}
+
+void FetchReport::Write(DataOutput& out) const {
+  for (const uint64_t count : {fetched, bytes, unchanged, redirected}) out.Long(count);
+  out.Bool(has_rolled_over);
+  for (const Tally* tally : {&skipped, &failed, &cut, &private_hosts}) tally->Write(out);
+  parse.Write(out);
 }
 
 }  // namespace nuthatch

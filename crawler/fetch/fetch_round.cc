@@ -18,12 +18,13 @@ constexpr int kMaxRepeats = 2;
 
 }  // namespace
 
-FetchRound::FetchRound(FetchSession& session, FetchList& list, SegmentScope& scope, FetchOutput& output,
-                       const RoundOptions& options)
+FetchRound::FetchRound(FetchSession& session, FetchList& list, RedirectGate& gate, SegmentScope& scope,
+                       FetchOutput& output, const RoundOptions& options)
     : session_(session),
       list_(list),
-      scope_(scope),
-      output_(output),
+      gate_(gate),
+      scope_(&scope),
+      output_(&output),
       options_(options),
       progress_("fetch", "URLs", list.Left()) {
   for (std::list<Exchange>* exchanges : {&session.in_flight, &session.answered}) {
@@ -31,6 +32,7 @@ FetchRound::FetchRound(FetchSession& session, FetchList& list, SegmentScope& sco
   }
   arrivals_ = std::exchange(session.under_way, {});
   std::erase_if(arrivals_, [this](const FetchRequest& request) { return !Adopt(request); });
+  for (FetchRequest& request : std::exchange(session.postponed, {})) Follow(std::move(request));
 }
 
 bool FetchRound::Adopt(const FetchRequest& request) {
@@ -43,29 +45,60 @@ bool FetchRound::Adopt(const FetchRequest& request) {
 FetchRound::Ending FetchRound::Run() {
   const int64_t round_deadline = SteadyMicros() + session_.options.time_limit;
   const int64_t deadline = std::min(round_deadline, options_.deadline.value_or(INT64_MAX));
+  // What a head start fetches is not under `generate`'s limits, and misses a depth that the last round
+  // lowers.
+  const bool may_overlap =
+      options_.meanwhile && !gate_.LimitsPages() && scope_->Get().limits().depth >= Scope::Limits().depth;
+  const Stopwatch running;
   Rollover rollover(options_.pause);
   TakeAnswers();
-  while (Left() > 0 && SteadyMicros() < deadline && !(rollover.IsDue() && options_.may_roll_over)) {
-    ReadList();
-    QueueArrivals();
-    StartDueRequests();
-    rollover.Waited(AwaitNews(deadline), session_.schedule.BusyHosts());
+  while (Left() > 0 && SteadyMicros() < deadline) {
+    if (options_.may_roll_over && rollover.IsDue()) {
+      if (may_overlap) return Ending::kOverlaps;
+      break;
+    }
+    if (may_overlap && rollover.IsNearItsEnd(pages_done_, Left(), running.Micros(), options_.pause_for_page))
+      return Ending::kOverlaps;
+    const int64_t waited = SendAndWait(deadline);
+    rollover.Waited(waited, session_.schedule.BusyHosts());
     TakeAnswers();
-    progress_.Add(0);
   }
   const bool is_out_of_time = SteadyMicros() >= round_deadline;
-  while (is_out_of_time && session_.client.InFlight() > 0) {
+  while ((is_out_of_time || options_.task != nullptr) && session_.client.InFlight() > 0) {
     session_.client.Poll(SteadyMicros() + kMicrosPerSecond);
     TakeAnswers();
   }
+  if (Left() == 0) return left_sites_.empty() ? Ending::kDone : Ending::kRolledOver;
+  return is_out_of_time ? Ending::kOutOfTime : Ending::kRolledOver;
+}
+
+void FetchRound::RunAhead(SegmentScope& scope, FetchOutput& output, const std::function<bool()>& is_over) {
+  scope_ = &scope;
+  output_ = &output;
+  is_ahead_ = true;
+  constexpr int64_t kLongestStep = kMicrosPerSecond / 50;
+  while (Left() > 0 && SteadyMicros() < options_.deadline.value_or(INT64_MAX) && !is_over()) {
+    SendAndWait(SteadyMicros() + kLongestStep);
+    TakeAnswers();
+  }
+}
+
+std::list<FetchRequest> FetchRound::TakeUnqueued() {
   for (auto& [name, requests] : waiting_) arrivals_.splice(arrivals_.end(), requests);
-  session_.under_way = std::move(arrivals_);
-  return Left() == 0 ? Ending::kDone : is_out_of_time ? Ending::kOutOfTime : Ending::kRolledOver;
+  return std::move(arrivals_);
+}
+
+int64_t FetchRound::SendAndWait(int64_t deadline) {
+  ReadList();
+  QueueArrivals();
+  StartDueRequests();
+  progress_.Add(0);
+  return AwaitNews(deadline);
 }
 
 int64_t FetchRound::AwaitNews(int64_t deadline) {
   int64_t until = std::min(deadline, SteadyMicros() + kMicrosPerSecond / 4);
-  const bool could_send = session_.client.HasRoom() && !output_.IsFull();
+  const bool could_send = session_.client.HasRoom() && !output_->IsFull();
   if (could_send) until = std::min(until, session_.schedule.NextDue());
   const bool can_read = list_.Left() > 0 && pages_held_ < kMaxPagesHeld;
   const int64_t waited = session_.client.Poll(can_read || pages_held_ == 0 || !arrivals_.empty() ? 0 : until);
@@ -83,14 +116,15 @@ void FetchRound::ReadList() {
       arrivals_.push_back(std::move(*request));
     } else {
       const std::string reason(Describe(HasHttpScheme(listed) ? Refusal::kMalformed : Refusal::kNotHttp));
-      output_.AddSetback(*request, {Setback::Code::kProtoNotFound, reason, reason}, nullptr);
+      output_->AddSetback(*request, {Setback::Code::kProtoNotFound, reason, reason}, nullptr);
       CountPageDone();
     }
   }
 }
 
 void FetchRound::Follow(FetchRequest request) {
-  if ((options_.is_fresh && options_.is_fresh(request.url)) || !list_.Claim(request.url)) return;
+  if (is_ahead_) return session_.postponed.push_back(std::move(request));
+  if (gate_.IsFresh(request.url) || !list_.Claim(request.url)) return;
   ++pages_held_;
   progress_.AddToTotal(1);
   arrivals_.push_back(std::move(request));
@@ -98,6 +132,7 @@ void FetchRound::Follow(FetchRequest request) {
 
 void FetchRound::CountPageDone() {
   --pages_held_;
+  ++pages_done_;
   progress_.Add(1);
 }
 
@@ -111,7 +146,7 @@ void FetchRound::StopWaitingFor(const std::string& name) {
 }
 
 std::optional<Route> FetchRound::Screen(FetchRequest& request, int64_t now) {
-  Admission admission = Admit(request, session_, scope_, now);
+  Admission admission = Admit(request, session_, *scope_, now);
   const bool is_judged =
       std::holds_alternative<Route>(admission) || std::holds_alternative<Setback>(admission);
   if (is_judged && Mentions(request.datum, kOnlyRobotsKey)) {
@@ -121,6 +156,10 @@ std::optional<Route> FetchRound::Screen(FetchRequest& request, int64_t now) {
   } else if (std::holds_alternative<NeedsAddress>(admission)) {
     const std::string host(HostOf(request.url));
     WaitFor(host, std::move(request));
+  } else if (std::holds_alternative<NeedsRobots>(admission) &&
+             left_sites_.contains(std::string(OriginOf(request.url)))) {
+    output_->AddLeftOver(request);
+    CountPageDone();
   } else if (std::holds_alternative<NeedsRobots>(admission)) {
     const std::string origin(OriginOf(request.url));
     if (!waiting_.contains(origin)) arrivals_.push_back({.url = origin + "/robots.txt", .robots_of = origin});
@@ -129,7 +168,7 @@ std::optional<Route> FetchRound::Screen(FetchRequest& request, int64_t now) {
     session_.sites.AddUnreachableRobots(request.robots_of, std::get<Setback>(admission), now);
     StopWaitingFor(request.robots_of);
   } else {
-    output_.AddSetback(request, std::get<Setback>(admission), nullptr);
+    output_->AddSetback(request, std::get<Setback>(admission), nullptr);
     CountPageDone();
   }
   return std::nullopt;
@@ -147,7 +186,7 @@ void FetchRound::QueueArrivals() {
 
 void FetchRound::StartDueRequests() {
   // Replies wait meanwhile, and a host's rest begins only when its reply is read.
-  for (size_t count = 0; count < kRequestsStartedAtOnce && session_.client.HasRoom() && !output_.IsFull();
+  for (size_t count = 0; count < kRequestsStartedAtOnce && session_.client.HasRoom() && !output_->IsFull();
        ++count) {
     std::optional<HostSchedule::Turn> turn = session_.schedule.Take(SteadyMicros());
     if (!turn) return;
@@ -166,8 +205,8 @@ void FetchRound::Send(HostSchedule::Turn turn, Route route) {
       .max_bytes = options.content_limit,
       .types = options.store_unparsed ? nullptr : &options.types,
       .spill_path = session_.spill ? JoinPath(session_.spill->Path(), std::to_string(session_.spill_count++))
-                                   : output_.NewSpillPath(),
-      .conditions = output_.validators().ConditionsFor(page.datum),
+                                   : output_->NewSpillPath(),
+      .conditions = output_->validators().ConditionsFor(page.datum),
       .credentials = options.pace.hosts.CredentialsFor(OriginOf(page.url))};
   if (page.IsForRobots() || Mentions(page.datum, kSitemapKey)) {
     request.max_bytes = (page.IsForRobots() ? kMaxRobotsBytes : kMaxSitemapBytes) + 1;
@@ -217,6 +256,7 @@ void FetchRound::OnRobots(FetchRequest request, const HttpResponse& response, in
   std::string target;
   if (response.HasReply() && response.IsRedirect() && request.redirects < kMaxRobotsRedirects &&
       ResolveUrl(request.url, response.location, target) && NormalizeUrl(target)) {
+    if (!gate_.SharesTask(request.url, target)) return LeaveSiteToNextRound(request.robots_of, target);
     request.url = std::move(target);
     ++request.redirects;
     arrivals_.push_back(std::move(request));
@@ -225,20 +265,26 @@ void FetchRound::OnRobots(FetchRequest request, const HttpResponse& response, in
   session_.sites.AddRobots(request.robots_of, response, now);
   if (!response.body_file.empty()) RemoveAll(response.body_file);
   if (const RobotsRules* rules = session_.sites.RulesOf(request.robots_of, now)) {
-    output_.AddSitemaps(request.url, rules->sitemaps());
+    output_->AddSitemaps(request.url, rules->sitemaps());
   }
   StopWaitingFor(request.robots_of);
 }
 
+void FetchRound::LeaveSiteToNextRound(const std::string& origin, std::string_view robots_url) {
+  options_.task->NoteRobotsElsewhere(HostOf(origin + '/'), HostOf(robots_url));
+  left_sites_.insert(origin);
+  StopWaitingFor(origin);
+}
+
 void FetchRound::OnPage(const FetchRequest& request, HttpResponse response) {
   if (response.IsSuccess() && response.ending <= HttpResponse::Ending::kCut) {
-    output_.AddPage(request, std::move(response));
+    output_->AddPage(request, std::move(response));
   } else if (response.is_unchanged) {
-    output_.AddUnchanged(request, response);
+    output_->AddUnchanged(request, response);
   } else if (!response.HasReply() || !response.IsRedirect()) {
-    output_.AddSetback(request, Setback::Of(response, request.url, Decode<CrawlDatum>(request.datum)),
-                       &response);
-  } else if (std::optional<FetchRequest> next = output_.AddRedirect(request, std::move(response))) {
+    output_->AddSetback(request, Setback::Of(response, request.url, Decode<CrawlDatum>(request.datum)),
+                        &response);
+  } else if (std::optional<FetchRequest> next = output_->AddRedirect(request, std::move(response), gate_)) {
     Follow(std::move(*next));
   }
   CountPageDone();

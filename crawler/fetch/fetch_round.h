@@ -3,6 +3,7 @@
 #include <list>
 #include <string>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "base/progress.h"
 #include "crawler/fetch/admission.h"
@@ -16,15 +17,22 @@ namespace nuthatch {
 class FetchRound {
  public:
   // The arguments must outlive this.
-  FetchRound(FetchSession& session, FetchList& list, SegmentScope& scope, FetchOutput& output,
-             const RoundOptions& options);
+  FetchRound(FetchSession& session, FetchList& list, RedirectGate& gate, SegmentScope& scope,
+             FetchOutput& output, const RoundOptions& options);
 
   // Adds a redirect's target, unless it is in the round already or is fresh.
   void Follow(FetchRequest request);
 
-  enum class Ending { kDone, kOutOfTime, kRolledOver };
+  // kOverlaps is kRolledOver where the next round is to get a head start.
+  enum class Ending { kDone, kOutOfTime, kRolledOver, kOverlaps };
 
   Ending Run();
+
+  // Goes on into another segment, until `is_over`. Redirects wait, for the crawldb is changing.
+  void RunAhead(SegmentScope& scope, FetchOutput& output, const std::function<bool()>& is_over);
+
+  // At the end: the requests that are not in the schedule.
+  std::list<FetchRequest> TakeUnqueued();
 
   // How many URLs have no record.
   size_t Left() const { return pages_held_ + list_.Left(); }
@@ -33,7 +41,8 @@ class FetchRound {
   // Takes over a request that the last round left, unless this one's list has no place for it.
   bool Adopt(const FetchRequest& request);
 
-  // Returns how long it waited for hosts, rather than for the parsers.
+  // Both return how long they waited for hosts, rather than for the parsers.
+  int64_t SendAndWait(int64_t deadline);
   int64_t AwaitNews(int64_t deadline);
 
   void Send(HostSchedule::Turn turn, Route route);
@@ -51,13 +60,18 @@ class FetchRound {
 
   void OnResponse(Exchange& exchange);
   void OnRobots(FetchRequest request, const HttpResponse& response, int64_t now);
+  void LeaveSiteToNextRound(const std::string& origin, std::string_view robots_url);
   void OnPage(const FetchRequest& request, HttpResponse response);
   void CountPageDone();
 
   FetchSession& session_;
   FetchList& list_;
-  SegmentScope& scope_;
-  FetchOutput& output_;
+  RedirectGate& gate_;
+  SegmentScope* scope_;
+  FetchOutput* output_;
+  bool is_ahead_ = false;
+  std::unordered_set<std::string> left_sites_;  // Origins whose robots.txt is on another task's host.
+  size_t pages_done_ = 0;
   const RoundOptions& options_;
   std::list<FetchRequest> arrivals_;  // To be screened and queued.
   std::unordered_map<std::string, std::list<FetchRequest>> waiting_;

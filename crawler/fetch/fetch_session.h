@@ -17,6 +17,8 @@
 
 namespace nuthatch {
 
+class FetchTask;
+
 // A request that has been sent, and that no round has dealt with yet.
 struct Exchange {
   HostSchedule::Turn turn;
@@ -39,6 +41,8 @@ struct FetchSession {
   std::list<Exchange> in_flight;
   std::list<Exchange> answered;
   std::list<FetchRequest> under_way;  // Redirects and repeats that the last round left unsent.
+  std::list<FetchRequest> postponed;  // Redirects that a head start met.
+  FetchTask* task = nullptr;          // The latest round's.
   HttpClient client;
   Resolver resolver;
   Sites sites;

@@ -7,26 +7,60 @@
 #include <string_view>
 #include <thread>
 
+#include "crawler/db/selector.h"
 #include "crawler/fetch/fetch_report.h"
 
 namespace nuthatch {
 
 class Config;
+class FetchRound;
+class SegmentScope;
+class SegmentWriter;
 struct FetchSession;
 
 // On a fetch list's entry that stands only for its site's robots.txt, and the sitemaps that that names.
 inline constexpr std::string_view kOnlyRobotsKey = "_only_robots_";
 
+// What a round needs of the task that runs it on a local copy of one fetch list, beside other such tasks.
+class FetchTask {
+ public:
+  virtual ~FetchTask() = default;
+
+  // The segment that the list is from.
+  virtual const std::string& Home() const = 0;
+
+  // Whether no other task can have this host.
+  virtual bool Owns(std::string_view host) const = 0;
+
+  // Told that the robots.txt of `host` lies on `other`, which this task does not own.
+  virtual void NoteRobotsElsewhere(std::string_view host, std::string_view other) = 0;
+
+  // Told of each rest as it begins.
+  virtual void NoteRest(std::string_view host, int64_t rest) = 0;
+
+  // Takes the journaled records, in place of a commit.
+  virtual void Deliver(SegmentWriter& writer) = 0;
+};
+
+// Times are in microseconds.
 struct RoundOptions {
-  // Says whether a URL is already fetched and not yet due, so that a redirect to it need not be followed.
-  std::function<bool(std::string_view url)> is_fresh;
+  // If given, a redirect to what this crawldb has, and the run need not fetch, is not followed.
+  std::string crawldb;
+  std::optional<CrawlRun> run;
 
   // With either of the next two, the round may end with URLs unfetched, which stay due, and with requests in
-  // flight, which go on. Both need a Fetcher with a `spill_directory`.
+  // flight, which go on unless there is a `task`. That needs a Fetcher with a `spill_directory`.
   std::optional<int64_t> deadline;  // By SteadyMicros.
   bool may_roll_over = false;       // Whether slow hosts may be left to the next round.
 
-  int64_t pause = 0;  // The microseconds between two rounds.
+  int64_t pause = 0;          // Between the last two rounds.
+  double pause_for_page = 0;  // The same, for each page of the first of them.
+
+  // Lets a round that rolls over give the next a head start: the rest of the list is fetched into a new
+  // segment, which has no list yet, while another thread commits this one and then calls this.
+  std::function<void()> meanwhile;
+
+  FetchTask* task = nullptr;
 };
 
 // Fetches segments, politely. Keep one for a whole crawl: connections, addresses, robots.txt rules, each
@@ -38,13 +72,17 @@ class Fetcher {
   explicit Fetcher(const Config& config, std::string spill_directory = {});
   ~Fetcher();
 
-  // Fetches the segment's fetch list and commits crawl_fetch and content, and with `fetcher.parse` the parsed
-  // tables too. Every listed URL gets a datum unless the round ends early. Rewrites
-  // SEGMENT/scope if the scope has changed. Each page is journaled as it arrives, so the process may be
-  // killed or interrupted at any time, and the same call then fetches only the rest.
+  // Fetches a local segment's fetch list and commits crawl_fetch and content, and with `fetcher.parse` the
+  // parsed tables too. Every listed URL gets a datum unless the round ends early. Rewrites SEGMENT/scope if
+  // the scope has changed. Each page is journaled as it arrives, so the process may be killed or interrupted
+  // at any time, and the same call then fetches only the rest.
   FetchReport FetchSegment(const std::string& segment, const RoundOptions& round_options = {});
 
  private:
+  FetchReport GiveHeadStart(FetchRound& round, const std::string& segment, SegmentScope& scope,
+                            SegmentWriter& writer, const RoundOptions& round_options);
+  void EndRound(FetchRound& round);
+
   std::string spill_directory_;
   std::unique_ptr<FetchSession> session_;
   std::exception_ptr error_between_rounds_;

@@ -15,16 +15,14 @@
 namespace nuthatch {
 namespace {
 
-constexpr std::string_view kRestLogName = ".rests";
-
-// Rounds both times up.
-std::string RestLine(std::string_view host, int64_t rest, bool in_flight) {
-  return fmt::format("{} {} {}\n", in_flight ? 0 : NowMillis() + 1, (rest + 999) / 1000, host);
+// What lies beside a segment may not be.
+bool IsOursToRead(const std::string& path) {
+  return IsRemote(path) ? Exists(path) : access(path.c_str(), R_OK) == 0;
 }
 
 std::map<std::string, int64_t> ReadRests(const std::string& path) {
   std::map<std::string, int64_t> rests;
-  if (access(path.c_str(), R_OK) != 0) return rests;  // What lies beside a segment may not be ours to read.
+  if (!IsOursToRead(path)) return rests;
   std::string text = ReadFile(path);
   text.resize(text.rfind('\n') + 1);  // A crash may have torn the last line.
   const int64_t now = NowMillis();
@@ -42,33 +40,38 @@ std::map<std::string, int64_t> ReadRests(const std::string& path) {
 
 }  // namespace
 
+std::string RestLog::PathIn(const std::string& segment) { return JoinPath(segment, ".rests"); }
+
+// Rounds both times up.
+std::string RestLog::Line(std::string_view host, int64_t rest, bool in_flight) {
+  return fmt::format("{} {} {}\n", in_flight ? 0 : NowMillis() + 1, (rest + 999) / 1000, host);
+}
+
 std::map<std::string, int64_t> RestLog::ReadAround(const std::string& segment) {
-  const std::string directory = JoinPath(segment, "..");
+  const std::string directory = ParentPath(AbsolutePath(segment));
   std::map<std::string, int64_t> longest;
   for (const std::string& name : ListDirectory(directory)) {
-    for (const auto& [host, rest] : ReadRests(JoinPath(JoinPath(directory, name), kRestLogName))) {
+    for (const auto& [host, rest] : ReadRests(PathIn(JoinPath(directory, name)))) {
       longest[host] = std::max(longest[host], rest);
     }
   }
   return longest;
 }
 
-bool RestLog::IsResting(const std::string& segment) {
-  return !ReadRests(JoinPath(segment, kRestLogName)).empty();
-}
+bool RestLog::IsResting(const std::string& segment) { return !ReadRests(PathIn(segment)).empty(); }
 
-RestLog::RestLog(const std::string& segment) : path_(JoinPath(segment, kRestLogName)) { Compact(); }
+RestLog::RestLog(const std::string& segment) : path_(PathIn(segment)) { Compact(); }
 
 void RestLog::Note(std::string_view host, int64_t rest, bool in_flight) {
   if (!file_) file_.emplace(path_, Exists(path_) ? FileSize(path_) : 0);
-  file_->Write(RestLine(host, rest, in_flight));
+  file_->Write(Line(host, rest, in_flight));
   file_->Flush();
 }
 
 void RestLog::Compact() {
   file_.reset();
   std::string text;
-  for (const auto& [host, rest] : ReadRests(path_)) text += RestLine(host, rest, false);
+  for (const auto& [host, rest] : ReadRests(path_)) text += Line(host, rest, false);
   text.empty() ? RemoveAll(path_) : ReplaceFile(path_, text);
 }
 

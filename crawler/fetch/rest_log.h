@@ -20,6 +20,11 @@ class RestLog {
   // Whether the segment's own log has a rest that is not over.
   static bool IsResting(const std::string& segment);
 
+  static std::string PathIn(const std::string& segment);
+
+  // Logs may be joined, and a host's last line holds.
+  static std::string Line(std::string_view host, int64_t rest, bool in_flight);
+
   explicit RestLog(const std::string& segment);
 
   // Takes what HostSchedule::Observer is told.

@@ -24,7 +24,15 @@ class Rollover {
     return waited_ >= kShortestRound && busy_ > 0 && lost_ > pause_ * static_cast<int64_t>(busy_);
   }
 
+  // Whether what is left, at the rate so far, would do for a head start that lasts the coming pause.
+  bool IsNearItsEnd(size_t done, size_t left, int64_t time, double pause_for_page) const {
+    const auto pages = static_cast<double>(done);
+    return waited_ >= kShortestRound && 3 * left <= done &&
+           static_cast<double>(left) * static_cast<double>(time) < kMargin * pause_for_page * pages * pages;
+  }
+
  private:
+  static constexpr double kMargin = 3;  // The pause's work is slower beside the fetching.
   static constexpr int64_t kLeastPause = 500'000;
   static constexpr int64_t kShortestRound = 1'000'000;
 

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "base/config.h"
 #include "base/directory.h"
@@ -51,11 +50,10 @@ std::string TagsToMatch(const std::string& tag) {
 
 Validators::Validators(const std::string& segment, const Scope& scope, const Config& config)
     : rules_(ParsingRules(scope, config)) {
-  const std::filesystem::path path = std::filesystem::canonical(segment);
-  if (config.Bool("fetcher.store.content", true))
-    stored_here_ = fmt::format("{} {}", path.filename().string(), rules_);
+  const std::string path = AbsolutePath(segment);
+  if (config.Bool("fetcher.store.content", true)) stored_here_ = fmt::format("{} {}", BaseName(path), rules_);
   if (!config.Bool("http.enable.if.modified.since.header", true)) return;
-  for (const std::string& name : SegmentsWithBodies(path.parent_path()))
+  for (const std::string& name : SegmentsWithBodies(ParentPath(path)))
     usable_.insert(fmt::format("{} {}", name, rules_));
 }
 

@@ -57,6 +57,56 @@ def test_page_limits_hold_exactly(nutch, serve, tmp_path):
     assert pages_by_host(nutch).total() == 37
 
 
+def moved(target, status=301):
+    return Reply(status=status, headers={"Location": target})
+
+
+@pytest.mark.parametrize("flag", ["-max-pages", "-max-host-pages"])
+def test_a_sitemap_that_redirects_to_a_page_does_not_pass_a_limit(nutch, serve, flag):
+    pages = {"/": "ring home " + links_to("/a"), "/a": "ring a", "/new": "<html>ring new"}
+    server = serve(pages | {"/robots.txt": "Sitemap: /map.xml", "/map.xml": moved("/new")})
+    crawl(nutch, "c", server.url(), flag, 2)
+    assert found(nutch, "ring") == ["", "a"]
+    crawl(nutch, "c", flag, 3)
+    assert found(nutch, "ring") == ["", "a", "new"]
+
+
+def test_a_redirect_does_not_pass_another_hosts_limit(nutch, serve):
+    full = serve({"/": "ring home " + links_to("/a"), "/a": "ring a", "/b": "ring b"}, address="127.0.0.2")
+    other = serve({"/": "ring other " + links_to("/out"), "/out": moved(full.url("/b"))})
+    crawl(nutch, "c", full.url(), other.url(), "-max-host-pages", 2)
+    assert pages_by_host(nutch) == {"127.0.0.1": 1, "127.0.0.2": 2}
+
+
+def test_held_pages_that_redirect_do_not_pass_a_limit(nutch, serve):
+    pages = {f"/{n}": f"ring page {n}" for n in range(109)}
+    server = serve(pages | {"/": "ring " + links_to(*pages)})
+    crawl(nutch, "c", server.url(), "-max-pages", 110)
+    before = found(nutch, "ring")
+    server.routes |= {path: moved(f"/login{path}", 302) for path in pages}
+    server.routes |= {f"/login{path}": f"ring sign in for {path}" for path in pages}
+    for _ in range(2):
+        crawl(nutch, "c", "-refresh")
+        assert found(nutch, "ring") == before
+
+
+def test_a_page_that_moves_in_a_full_crawl_hands_on_its_place(nutch, serve):
+    server = serve({"/": "ring " + links_to("/old"), "/old": "ring old", "/new": "ring new"})
+    crawl(nutch, "c", server.url(), "-max-pages", 2)
+    server.routes["/old"] = moved("/new")
+    crawl(nutch, "c", "-refresh")
+    assert found(nutch, "ring") == ["", "new"]
+
+
+def test_endless_redirects_end_though_each_waits_for_a_round(nutch, serve):
+    servers = [serve(address=f"127.0.0.{n + 1}") for n in range(2)]
+    for server, other in zip(servers, reversed(servers), strict=True):
+        server.routes["/robots.txt"] = ""
+        server.default = lambda _, other=other: moved(other.url(f"/auth?state={time.time_ns()}"), 302)
+    assert "too many redirects" in crawl(nutch, "c", servers[0].url(), "-max-host-pages", 5)
+    assert sum(len(server.visits) for server in servers) == 13
+
+
 def next_month(path):
     year, month = map(int, path.partition("=")[2].split("-"))
     return f"/events?month={year + month // 12}-{month % 12 + 1:02}"

@@ -146,6 +146,16 @@ def test_discovery_can_be_turned_off(nutch, server):
     assert server.paths() == ["/robots.txt", "/"]
 
 
+def test_bin_crawls_option_says_whether_to_discover(nutch, server):
+    assert "never, always or once" in nutch.fails(
+        "crawl", "c", server.url(), "--sitemaps-from-hostdb", "soon"
+    )
+    crawl(nutch, "c", server.url(), "--sitemaps-from-hostdb", "never")
+    assert server.paths() == ["/robots.txt", "/"]
+    crawl(nutch, "c", "--sitemaps-from-hostdb", "always", props={"sitemap.discover": False})
+    assert "/map" in server.paths()
+
+
 def test_the_command_adds_urls_and_fetches_no_page(nutch, server, tmp_path):
     server.routes |= {
         "/map": urlset(f"<loc>{server.url('/a')}</loc>"),
