@@ -101,7 +101,9 @@ std::optional<StoredPage> Cursor::Next() {
 }
 
 Reader::Reader(const std::string& path)
-    : state_(WithPublicErrors([&] { return std::make_shared<State>(std::filesystem::absolute(path)); })) {}
+    : state_(WithPublicErrors([&] {
+        return std::make_shared<State>(IsRemote(path) ? path : std::filesystem::absolute(path).string());
+      })) {}
 
 std::optional<StoredPage> Reader::Find(const std::string& url, Time time) {
   return WithPublicErrors([&] {

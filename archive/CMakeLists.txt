@@ -1,6 +1,6 @@
 find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS json)
 
 nuthatch_folder(archive
-  USES base segment crawler shard
+  USES base segment mapreduce crawler shard
   PACKAGES libbrotlidec libcrypto libdeflate libzstd zlib
   LINKS Boost::json)

@@ -13,7 +13,7 @@ MAY_USE: dict[str, set[str]] = {
     "crawler": {"segment", "mapreduce"},
     "shard": set(),
     "indexer": {"segment", "mapreduce", "crawler", "shard"},
-    "archive": {"segment", "crawler", "shard"},
+    "archive": {"segment", "mapreduce", "crawler", "shard"},
     "api": {"segment", "crawler", "shard"},
     "searcher": {"shard"},
     "rpc": {"shard", "searcher"},

@@ -1,11 +1,12 @@
 #include "archive/import/file_import.h"
 
 #include <fmt/core.h>
-#include <sys/stat.h>
 
 #include "archive/digest.h"
 #include "archive/import/json_capture.h"
 #include "archive/import/record_capture.h"
+#include "base/directory.h"
+#include "base/progress.h"
 #include "base/strings.h"
 #include "crawler/url/url.h"
 
@@ -19,13 +20,6 @@ constexpr size_t kBlockOverheadBytes = 1 << 20;
 
 bool StartsRecordOrLine(std::string_view bytes) { return bytes.starts_with("{\"") || StartsRecord(bytes); }
 
-// None for a pipe.
-std::optional<int64_t> TimeOfFile(const std::string& path) {
-  struct stat status {};
-  if (path == "-" || stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
-  return status.st_mtim.tv_sec * 1000 + status.st_mtim.tv_nsec / 1'000'000;
-}
-
 // Empty unless the record is a HEAD request.
 std::string_view UrlOfHeadRequest(const Record& record) {
   const bool is_head =
@@ -35,16 +29,13 @@ std::string_view UrlOfHeadRequest(const Record& record) {
 
 class FileImport {
  public:
-  FileImport(const std::string& path, Importer& importer, Revisits& revisits, Progress& progress,
-             FileFindings& findings)
-      : input_(path, StartsRecordOrLine),
-        file_time_(TimeOfFile(path)),
-        importer_(importer),
-        revisits_(revisits),
-        progress_(progress),
-        findings_(findings) {}
+  FileImport(const std::string& path, const ArchiveSource& source, size_t max_body_bytes, CaptureSink& sink)
+      : input_(path, StartsRecordOrLine, source.name),
+        file_time_(source.time),
+        max_body_bytes_(max_body_bytes),
+        sink_(sink) {}
 
-  void Run() {
+  FileFindings Run() {
     if (input_.Peek(kUtf8Mark.size()).starts_with(kUtf8Mark)) input_.Skip(kUtf8Mark.size());
     const std::string_view start = Trim(input_.Peek(16));
     if (start.starts_with("\xff\xfe") || start.starts_with("\xfe\xff")) {
@@ -58,6 +49,7 @@ class FileImport {
       ImportRecords();
     }
     ShowProgress();
+    return std::move(findings_);
   }
 
  private:
@@ -68,22 +60,22 @@ class FileImport {
 
   void ComplainAt(Place place, std::string_view cause) { Complain(" at " + place.Describe(), cause); }
 
-  void ShowProgress() { progress_.Add(input_.BytesRead() - std::exchange(bytes_shown_, input_.BytesRead())); }
+  void ShowProgress() { sink_.Advance(input_.BytesRead() - std::exchange(bytes_shown_, input_.BytesRead())); }
 
   void Add(Capture capture) {
     capture.file_time = file_time_;
     if (capture.truncated) {
-      const bool at_limit = capture.body.size() == importer_.MaxBodyBytes();
+      const bool at_limit = capture.body.size() == max_body_bytes_;
       findings_.cut.Add(at_limit
                             ? fmt::format("at {} bytes (http.content.limit)", WithCommas(capture.body.size()))
                             : "in the archive",
                         capture.url);
     }
-    importer_.Add(std::move(capture));
+    sink_.Add(std::move(capture));
   }
 
   void ImportRecords() {
-    RecordReader reader(input_, importer_.MaxBodyBytes() + kBlockOverheadBytes,
+    RecordReader reader(input_, max_body_bytes_ + kBlockOverheadBytes,
                         [this](const Damage& damage) { ComplainAt(damage.place, damage.cause); });
     for (Record record; reader.Next(record); ShowProgress()) {
       const std::string_view head_url = UrlOfHeadRequest(record);
@@ -114,8 +106,8 @@ class FileImport {
                                        url);
     }
     if (type != "revisit") CheckDigest(record);
-    Capture capture = CaptureOfRecord(record, importer_.MaxBodyBytes());
-    if (type == "revisit" && capture.status != 304) return revisits_.Add(record);
+    Capture capture = CaptureOfRecord(record, max_body_bytes_);
+    if (type == "revisit" && capture.status != 304) return sink_.AddRevisit(record);
     if (capture.status / 100 != 2 || !capture.body.empty()) return Add(std::move(capture));
     const bool answers_head =
         capture.url == last_head_url_ || ParseInt(capture.headers.Get("Content-Length")) > 0;
@@ -146,7 +138,7 @@ class FileImport {
   }
 
   void ImportLines() {
-    const size_t max_line_bytes = 2 * importer_.MaxBodyBytes() + kBlockOverheadBytes;
+    const size_t max_line_bytes = 2 * max_body_bytes_ + kBlockOverheadBytes;
     for (uint64_t number = 1;; ShowProgress()) {
       const std::string_view bytes = input_.PeekLine(0, max_line_bytes);
       if (bytes.empty()) {
@@ -190,10 +182,9 @@ class FileImport {
 
   Input input_;
   std::optional<int64_t> file_time_;
-  Importer& importer_;
-  Revisits& revisits_;
-  Progress& progress_;
-  FileFindings& findings_;
+  size_t max_body_bytes_;
+  CaptureSink& sink_;
+  FileFindings findings_;
   uint64_t bytes_shown_ = 0;
   std::string last_head_url_;  // Of the record before this one.
   std::optional<EmptyReply> empty_reply_;
@@ -201,9 +192,21 @@ class FileImport {
 
 }  // namespace
 
-void ImportFile(const std::string& path, Importer& importer, Revisits& revisits, Progress& progress,
-                FileFindings& findings) {
-  FileImport(path, importer, revisits, progress, findings).Run();
+void FileFindings::Merge(const FileFindings& other) {
+  damaged += other.damaged;
+  passed_over.Merge(other.passed_over);
+  cut.Merge(other.cut);
+}
+
+ArchiveSource ArchiveSource::Of(const std::string& path) {
+  if (path == "-") return {"standard input"};
+  const std::optional<FileFacts> facts = Examine(path);
+  return {path, facts && facts->is_regular ? std::optional(facts->modified_nanos / 1'000'000) : std::nullopt};
+}
+
+FileFindings ImportFile(const std::string& path, const ArchiveSource& source, size_t max_body_bytes,
+                        CaptureSink& sink) {
+  return FileImport(path, source, max_body_bytes, sink).Run();
 }
 
 }  // namespace nuthatch::archive

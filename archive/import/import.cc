@@ -4,7 +4,11 @@
 
 #include <filesystem>
 
+#include "archive/import/jobs/import_by_jobs.h"
+#include "archive/import/revisits.h"
+#include "base/progress.h"
 #include "base/strings.h"
+#include "mapreduce/runner.h"
 
 namespace nuthatch::archive {
 namespace {
@@ -28,7 +32,7 @@ void AddArchivesUnder(const std::string& directory, std::vector<std::string>& fi
     if (name.starts_with('.')) continue;
     if (!IsDirectory(path)) {
       if (IsArchiveName(name)) files.push_back(path);
-    } else if (!std::filesystem::is_symlink(path)) {
+    } else if (IsRemote(path) || !std::filesystem::is_symlink(path)) {
       AddArchivesUnder(path, files);
     }
   }
@@ -53,7 +57,7 @@ uint64_t TotalBytes(const std::vector<std::string>& files) {
   uint64_t total = 0;
   bool known = true;
   for (const std::string& file : files) {
-    if (file == "-" || (Exists(file) && !std::filesystem::is_regular_file(file))) {
+    if (file == "-" || (Exists(file) && !ArchiveSource::Of(file).time)) {
       known = false;
     } else {
       total += InputFile(file).Size();
@@ -62,7 +66,46 @@ uint64_t TotalBytes(const std::vector<std::string>& files) {
   return known ? total : 0;
 }
 
+// Feeds an importer in this process.
+class DirectSink final : public CaptureSink {
+ public:
+  DirectSink(Importer& importer, Revisits& revisits, uint64_t total_bytes)
+      : importer_(importer), revisits_(revisits), progress_("import", "bytes", total_bytes) {}
+
+  void Add(Capture capture) override { importer_.Add(std::move(capture)); }
+  void AddRevisit(const Record& record) override { revisits_.Add(record); }
+  void Advance(uint64_t bytes) override { progress_.Add(bytes); }
+
+ private:
+  Importer& importer_;
+  Revisits& revisits_;
+  Progress progress_;
+};
+
+ImportSummary ImportDirectly(const std::string& segments_directory, const std::vector<std::string>& files,
+                             uint64_t total_bytes, const Config& config) {
+  ImportSummary summary;
+  Importer importer(segments_directory, config);
+  Revisits revisits(importer);
+  DirectSink sink(importer, revisits, total_bytes);
+  for (const std::string& file : files)
+    summary.findings.Merge(
+        ImportFile(file, ArchiveSource::Of(file), importer.Encoder().MaxBodyBytes(), sink));
+  importer.Commit();
+  summary.waiting_revisits = revisits.Finish();
+  importer.Commit();
+  summary.stored = importer.Report();
+  return summary;
+}
+
 }  // namespace
+
+void ImportSummary::Merge(const ImportSummary& other) {
+  stored.Merge(other.stored);
+  findings.Merge(other.findings);
+  open_files.Merge(other.open_files);
+  waiting_revisits += other.waiting_revisits;
+}
 
 std::string ImportSummary::Describe() const {
   constexpr size_t kMaxListed = 10;
@@ -86,16 +129,14 @@ std::string ImportSummary::Describe() const {
 
 ImportSummary ImportArchives(const std::string& segments_directory, const std::vector<std::string>& paths,
                              const Config& config) {
-  ImportSummary summary;
-  const std::vector<std::string> files = ClosedFiles(paths, summary.open_files);
-  Progress progress("import", "bytes", TotalBytes(files));
-  Importer importer(segments_directory, config);
-  Revisits revisits(importer);
-  for (const std::string& file : files) ImportFile(file, importer, revisits, progress, summary.findings);
-  importer.Commit();
-  summary.waiting_revisits = revisits.Finish();
-  importer.Commit();
-  summary.stored = importer.Report();
+  Tally open_files;
+  const std::vector<std::string> files = ClosedFiles(paths, open_files);
+  const uint64_t total_bytes = TotalBytes(files);
+  Runner runner(config, segments_directory);
+  ImportSummary summary = IsRemote(segments_directory)
+                              ? ImportByJobs(segments_directory, files, config, runner)
+                              : ImportDirectly(segments_directory, files, total_bytes, config);
+  summary.open_files = std::move(open_files);
   return summary;
 }
 

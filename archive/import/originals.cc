@@ -4,13 +4,22 @@
 #include "archive/import/record_capture.h"
 #include "base/directory.h"
 #include "base/strings.h"
+#include "crawler/url/url.h"
 #include "segment/layout.h"
 #include "segment/records/headers.h"
 
 namespace nuthatch::archive {
+namespace {
 
-Originals::Originals(const Importer& importer)
-    : catalog_(importer.Directory()), encoder_(importer.Encoder()) {
+std::string UrlOfOriginal(const Record& revisit) {
+  const std::string_view url = UriField(revisit, "WARC-Refers-To-Target-URI");
+  return std::string(url.empty() ? UriField(revisit, "WARC-Target-URI") : url);
+}
+
+}  // namespace
+
+Originals::Originals(const std::string& segments_directory, const CaptureEncoder& encoder)
+    : catalog_(segments_directory), encoder_(encoder) {
   catalog_.Refresh();
 }
 
@@ -43,20 +52,20 @@ std::optional<Capture> Originals::Complete(const Record& revisit) {
   return capture;
 }
 
-std::optional<Catalog::Match> Originals::Match(const Record& revisit) const {
-  if (auto match = catalog_.Latest(CatalogKey::OfAlias(UriField(revisit, "WARC-Refers-To")))) return match;
-  const auto match =
-      catalog_.Latest(CatalogKey::OfAlias(NormalDigest(revisit.fields.Get("WARC-Payload-Digest"))));
+std::optional<Catalog::Match> Originals::Match(const Record& revisit) {
+  std::string url = UrlOfOriginal(revisit);
+  static_cast<void>(NormalizeUrl(url));
+  if (auto match = catalog_.WithAlias(UriField(revisit, "WARC-Refers-To"), url)) return match;
+  const auto match = catalog_.WithAlias(NormalDigest(revisit.fields.Get("WARC-Payload-Digest")), url);
   return match ? match : MatchByDate(revisit);
 }
 
-std::optional<Catalog::Match> Originals::MatchByDate(const Record& revisit) const {
+std::optional<Catalog::Match> Originals::MatchByDate(const Record& revisit) {
   const std::optional<int64_t> time = ParseArchiveDate(revisit.fields.Get("WARC-Refers-To-Date"));
   if (!time) return std::nullopt;
-  std::string_view url = UriField(revisit, "WARC-Refers-To-Target-URI");
-  if (url.empty()) url = UriField(revisit, "WARC-Target-URI");
+  const std::string url = encoder_.KeyOf(UrlOfOriginal(revisit));
   const int64_t last = *time % 1000 == 0 ? *time + 999 : *time;
-  auto match = catalog_.Latest(CatalogKey::OfPage(encoder_.KeyOf(std::string(url))), last);
+  auto match = catalog_.Latest(url, CatalogKey::OfPage(url), last);
   return match && match->time >= *time ? match : std::nullopt;
 }
 
@@ -81,7 +90,7 @@ std::optional<Capture> Originals::Read(const Catalog::Match& match) {
     if (!IsCrawlerNote(name)) capture.headers.Add(name, value);
   }
   // A merge may have dropped the content and left another version's.
-  const auto same = catalog_.Latest(CatalogKey::OfVersion(match.url, capture), match.time);
+  const auto same = catalog_.Latest(match.url, CatalogKey::OfVersion(match.url, capture), match.time);
   return same && same->time == match.time ? std::optional(std::move(capture)) : std::nullopt;
 }
 
@@ -89,7 +98,7 @@ std::optional<Capture> Originals::EarlierWithBody(const std::string& url, const 
   constexpr int kMaxCapturesTried = 16;
   int64_t time = revisit.time.value_or(0);
   for (int tried = 0; tried < kMaxCapturesTried; ++tried) {
-    const std::optional<Catalog::Match> match = catalog_.Latest(CatalogKey::OfPage(url), time);
+    const std::optional<Catalog::Match> match = catalog_.Latest(url, CatalogKey::OfPage(url), time);
     if (!match) break;
     if (std::optional<Capture> earlier = Read(*match); earlier && earlier->body == revisit.body)
       return earlier;

@@ -11,7 +11,6 @@
 #include <random>
 #include <set>
 
-#include "archive/import/originals.h"
 #include "archive/import/record_capture.h"
 #include "base/directory.h"
 #include "base/path_lock.h"
@@ -19,9 +18,6 @@
 
 namespace nuthatch::archive {
 namespace {
-
-constexpr std::string_view kWaitingRevisits = ".revisits";
-constexpr std::string_view kNewRevisitsPrefix = ".revisits-";
 
 // By path.
 std::map<std::string, Descriptor> LockIdleJournals(const std::string& directory) {
@@ -34,10 +30,17 @@ std::map<std::string, Descriptor> LockIdleJournals(const std::string& directory)
   return locks;
 }
 
-// Returns false if the revisit must go on waiting.
-bool ImportRevisit(std::string_view entry, Originals& originals, Importer& importer) {
+}  // namespace
+
+std::string EntryOfRevisit(const Record& revisit) { return Encode(revisit.fields).append(revisit.block); }
+
+Record RevisitOfEntry(std::string_view entry) {
   DataInput in(entry);
-  const Record revisit{.fields = Metadata::Read(in), .block = in.Rest()};
+  return {.fields = Metadata::Read(in), .block = in.Rest()};
+}
+
+bool ImportRevisit(std::string_view entry, Originals& originals, Importer& importer) {
+  const Record revisit = RevisitOfEntry(entry);
   try {
     std::optional<Capture> capture = originals.Complete(revisit);
     if (!capture) return false;
@@ -47,8 +50,6 @@ bool ImportRevisit(std::string_view entry, Originals& originals, Importer& impor
   }
   return true;
 }
-
-}  // namespace
 
 Revisits::Revisits(Importer& importer)
     : importer_(importer), timer_([this](const std::stop_token& stop) { ResolveByAge(stop); }) {}
@@ -62,7 +63,7 @@ void Revisits::Add(const Record& record) {
     lock_ = WaitForFileLock(path);
     journal_.emplace(path);
   }
-  journal_->Append(Encode(record.fields).append(record.block));
+  journal_->Append(EntryOfRevisit(record));
 }
 
 uint64_t Revisits::Finish() {
@@ -93,7 +94,7 @@ uint64_t Revisits::Resolve() {
   if (sources.empty() && !Exists(path)) return 0;
   sources.emplace(path, WaitForFileLock(path));
 
-  Originals originals(importer_);
+  Originals originals(importer_.Directory(), importer_.Encoder());
   RemoveAll(path + ".new");
   Journal waiting(path + ".new");
   std::set<CatalogKey> waiting_keys;

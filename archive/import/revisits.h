@@ -7,11 +7,22 @@
 #include <string>
 #include <thread>
 
-#include "archive/read/record_reader.h"
+#include "archive/import/originals.h"
 #include "crawler/import/importer.h"
 #include "segment/journal.h"
 
 namespace nuthatch::archive {
+
+// The journal of those that have waited, and how the names of the others begin.
+inline constexpr std::string_view kWaitingRevisits = ".revisits";
+inline constexpr std::string_view kNewRevisitsPrefix = ".revisits-";
+
+// A revisit as a journal's entry, and back. The record's block is a view of `entry`.
+std::string EntryOfRevisit(const Record& revisit);
+Record RevisitOfEntry(std::string_view entry);
+
+// Returns false if the revisit must go on waiting.
+bool ImportRevisit(std::string_view entry, Originals& originals, Importer& importer);
 
 // The revisit records of a segments directory that have no body yet. They wait in hidden journals until the
 // capture that they repeat has been published, by this import or any other. Those that are ready go to

@@ -38,13 +38,13 @@ std::string Place::Describe() const {
   return fmt::format("offset {}{}", offset, expanded == 0 ? "" : fmt::format(" (+{} expanded)", expanded));
 }
 
-Input::Input(const std::string& path, StartsRecord starts_record)
-    : name_(path == "-" ? "standard input" : path),
+Input::Input(const std::string& path, StartsRecord starts_record, const std::string& name)
+    : name_(name.empty() ? path : name),
       file_(path == "-" ? Descriptor(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0))
                         : Descriptor::Open(path, O_RDONLY)),
       starts_record_(starts_record) {
   // The first member may be the damaged one.
-  const bool named_gzip = path.ends_with("arc.gz") && !starts_record(PeekLine(0, kTrialBytes));
+  const bool named_gzip = name_.ends_with("arc.gz") && !starts_record(PeekLine(0, kTrialBytes));
   if (!named_gzip && !Peek(kGzipStart.size()).starts_with(kGzipStart)) return;
   packed_.assign(plain_, 0, std::exchange(end_, 0));
   stream_ = std::make_unique<z_stream>();

@@ -33,8 +33,8 @@ class Input {
  public:
   using StartsRecord = bool (*)(std::string_view);
 
-  // "-" is standard input.
-  Input(const std::string& path, StartsRecord starts_record);
+  // "-" is standard input. `name` is for messages, and its ending hints at the format; by default, the path.
+  Input(const std::string& path, StartsRecord starts_record, const std::string& name = {});
   ~Input();
 
   const std::string& Name() const { return name_; }

@@ -12,13 +12,13 @@ constexpr std::string_view kWarcUsage =
     "nutch warc (OUT_DIR | FILE.warc | FILE.warc.gz | -) (SEGMENT... | -dir SEGMENTS_DIR) [-gzip]\n"
     "            [-onlySuccessfulResponses] [-includeParseData] [-includeParseText]";
 
-int RunWarc(Arguments& arguments, Config&) {
+int RunWarc(Arguments& arguments, Config& config) {
   const archive::WarcOptions options{.only_successful = arguments.Flag("onlySuccessfulResponses"),
                                      .parse_data = arguments.Flag("includeParseData"),
                                      .parse_text = arguments.Flag("includeParseText"),
                                      .gzip = arguments.Flag("gzip")};
   const auto [output, segments] = TakeTargetAndSegments(arguments, "OUTPUT");
-  const archive::WarcSummary summary = archive::ExportWarc(output, segments, options);
+  const archive::WarcSummary summary = archive::ExportWarc(output, segments, options, config);
   if (output == "-") return 0;
   fmt::print("Wrote {} response{} to {}\n", WithCommas(summary.responses), summary.responses == 1 ? "" : "s",
              summary.file);

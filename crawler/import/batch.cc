@@ -1,14 +1,16 @@
 // A batch is the directory .import-NAME-RANDOM. It holds `latest`, which starts as a journal and ends as a
 // segment, and `older`, with the segments for earlier captures of the same URLs. Until `latest` is fetched,
-// everything can be made again from the journal; after that, only renames are left to do.
+// everything can be made again from the journal; after that, only renames are left to do. A job's batch has
+// no journal, and counts for nothing until it has a `latest`.
 
 #include "crawler/import/batch.h"
 
 #include <fmt/core.h>
 
+#include <filesystem>
 #include <random>
 
-#include "base/path_lock.h"
+#include "base/progress.h"
 #include "crawler/import/versions.h"
 #include "segment/layout.h"
 #include "segment/new_segment.h"
@@ -26,17 +28,14 @@ ImportBatch::ImportBatch(const std::string& segments_directory) {
   const std::string name = BaseName(NextSegmentPath(segments_directory));
   std::random_device random;
   // Until it is locked, somebody else may take the directory for abandoned and remove it.
-  while (lock_.Get() < 0) {
+  while (!lock_) {
     path_ = JoinPath(segments_directory, fmt::format("{}{}-{:08x}", kBatchPrefix, name, random()));
     CreateDirectories(path_);
-    lock_ = TryLockPath(path_).value_or(Descriptor());
+    lock_ = DirectoryClaim::Try(path_);
   }
-  Writer();
-  SyncTree(path_);
-  SyncPath(segments_directory);
 }
 
-ImportBatch::ImportBatch(std::string path, Descriptor lock)
+ImportBatch::ImportBatch(std::string path, DirectoryClaim lock)
     : path_(std::move(path)), lock_(std::move(lock)) {}
 
 std::string ImportBatch::WishedName() const {
@@ -45,8 +44,30 @@ std::string ImportBatch::WishedName() const {
 }
 
 SegmentWriter& ImportBatch::Writer() {
-  if (!writer_) writer_.emplace(JoinPath(path_, kLatestInBatch), SegmentWriter::Options());
+  if (!writer_) {
+    writer_.emplace(JoinPath(path_, kLatestInBatch), SegmentWriter::Options());
+    SyncTree(path_);
+    SyncPath(ParentPath(path_));
+  }
   return *writer_;
+}
+
+void ImportBatch::Adopt(const std::vector<std::string>& segments) {
+  if (segments.empty()) return;
+  const std::string older = JoinPath(path_, kOlderInBatch);
+  CreateDirectories(older);
+  for (size_t i = 0; i + 1 < segments.size(); ++i)
+    Rename(segments[i], JoinPath(older, fmt::format("{:09}", i)));
+  SyncTree(path_);
+  Rename(segments.back(), JoinPath(path_, kLatestInBatch));
+}
+
+void ImportBatch::Discard() {
+  try {
+    if (!Exists(JoinPath(path_, kLatestInBatch))) RemoveAll(path_);
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the caller has a better error to report.
+  }
+  lock_.reset();
 }
 
 std::vector<std::string> ImportBatch::Publish() {
@@ -54,6 +75,11 @@ std::vector<std::string> ImportBatch::Publish() {
   const std::string older = JoinPath(path_, kOlderInBatch);
   bool has_segments = IsFetched(latest);
   if (!has_segments && Exists(latest)) {
+    if (IsRemote(path_)) {
+      Warn(fmt::format("{} is an import that was killed on a local disk, and can be finished only on one",
+                       path_));
+      return {};
+    }
     RemoveAll(older);
     CreateDirectories(older);
     SyncPath(path_);
@@ -72,7 +98,21 @@ std::vector<std::string> ImportBatch::Publish() {
     published.push_back(PublishSegment(latest, ParentPath(path_), WishedName()));
   }
   RemoveAll(path_);
+  lock_.reset();
   return published;
+}
+
+std::string PrepareSegmentsDirectory(const std::string& path) {
+  if (path.empty()) throw Error("the segments directory has no name");
+  const bool is_crawl = IsDirectory(JoinPath(path, "segments")) || IsDirectory(JoinPath(path, "crawldb"));
+  std::string directory = is_crawl ? JoinPath(path, "segments") : path;
+  if (!IsRemote(directory)) directory = std::filesystem::absolute(directory);
+  if (!Exists(directory)) {
+    CreateDirectories(directory);
+    SyncPath(ParentPath(directory));
+  }
+  RequireDirectory(directory, "segments directory");
+  return directory;
 }
 
 std::vector<std::string> PublishAbandonedImports(const std::string& segments_directory) {
@@ -81,7 +121,7 @@ std::vector<std::string> PublishAbandonedImports(const std::string& segments_dir
   for (const std::string& name : ListDirectory(segments_directory)) {
     if (!name.starts_with(kBatchPrefix)) continue;
     const std::string path = JoinPath(segments_directory, name);
-    if (std::optional<Descriptor> lock = TryLockPath(path)) {
+    if (std::optional<DirectoryClaim> lock = DirectoryClaim::Try(path)) {
       for (std::string& segment : ImportBatch(path, std::move(*lock)).Publish()) {
         published.push_back(std::move(segment));
       }

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "base/clock.h"
+#include "base/config.h"
+#include "base/strings.h"
 #include "crawler/fetch/setback.h"
 #include "crawler/parse/media_type.h"
 #include "crawler/url/url.h"
@@ -12,6 +15,8 @@ namespace {
 
 // As for an injected URL.
 constexpr float kCaptureScore = 1;
+
+constexpr size_t kMaxImportedBodyBytes = 512 << 20;
 
 struct CaptureOutcome {
   CrawlStatus status;
@@ -46,13 +51,32 @@ CaptureOutcome OutcomeOfCapture(const std::string& url, const Capture& capture, 
 }  // namespace
 
 CaptureEncoder::CaptureEncoder(const Config& config)
-    : rules_(config), fetch_interval_(ParseOutputOptions(config).fetch_interval) {}
+    : rules_(config),
+      fetch_interval_(ParseOutputOptions(config).fetch_interval),
+      max_body_bytes_(
+          std::min<size_t>(config.Int("http.content.limit", 64 << 20, -1), kMaxImportedBodyBytes)) {}
 
 std::string CaptureEncoder::KeyOf(std::string url) const {
   if (const auto refusal = rules_.Normalize(url)) {
     throw CaptureError(fmt::format("bad URL \"{}\": {}", url.substr(0, 200), Describe(*refusal)));
   }
   return url;
+}
+
+std::string CaptureEncoder::CheckedKeyOf(const Capture& capture) const {
+  if (capture.status < 100 || capture.status > 999) {
+    throw CaptureError(fmt::format("{} is not an HTTP status", capture.status));
+  }
+  // Such a capture would win over every true one.
+  if (capture.time && (*capture.time < 0 || *capture.time > NowMillis() + kSecondsPerDay * 1000)) {
+    throw CaptureError(fmt::format("its time, {} ms since 1970, is {}", *capture.time,
+                                   *capture.time < 0 ? "negative" : "in the future"));
+  }
+  if (capture.body.size() > max_body_bytes_) {
+    throw CaptureError(
+        fmt::format("its body is over {} bytes (http.content.limit)", WithCommas(max_body_bytes_)));
+  }
+  return KeyOf(capture.url);
 }
 
 CrawlDatum CaptureEncoder::NewDatum(CrawlStatus status, int64_t time) const {

@@ -24,6 +24,11 @@ class CaptureEncoder {
   // The URL under which a capture of `url` is kept. Throws a CaptureError if there is none.
   std::string KeyOf(std::string url) const;
 
+  // The same for a capture, which must also have a status, a time and a size that can be stored.
+  std::string CheckedKeyOf(const Capture& capture) const;
+
+  size_t MaxBodyBytes() const { return max_body_bytes_; }
+
   // Whether it redirects to a URL that has the same key, as to gain or lose a session id.
   bool RedirectsToItself(const std::string& key, const Capture& capture) const;
 
@@ -35,6 +40,7 @@ class CaptureEncoder {
 
   UrlRules rules_;
   int32_t fetch_interval_;
+  size_t max_body_bytes_;
 };
 
 }  // namespace nuthatch

@@ -10,11 +10,9 @@
 
 #include <algorithm>
 #include <span>
-#include <unordered_map>
 
 #include "base/directory.h"
 #include "segment/layout.h"
-#include "segment/records/crawl_datum.h"
 #include "segment/table.h"
 
 namespace nuthatch {
@@ -41,6 +39,7 @@ void WriteCatalogKey(DataOutput& out, CatalogKey key) {
 }
 
 std::span<const MarkEntry> EntriesOfMark(std::string_view mark) {
+  if (mark.empty()) return {};
   return {reinterpret_cast<const MarkEntry*>(mark.data() + kMarkEntriesStart),
           LoadLittleEndian<uint64_t>(mark.data() + kMarkHeader.size())};
 }
@@ -48,6 +47,7 @@ std::span<const MarkEntry> EntriesOfMark(std::string_view mark) {
 MappedFile MapImportMark(const std::string& path) {
   MappedFile file(path);
   const std::string_view mark = file.Bytes();
+  if (mark.empty()) return file;
   if (!mark.starts_with(kMarkHeader)) throw CorruptError(path, 0, "not a list that this release can read");
   if (mark.size() < kMarkEntriesStart ||
       EntriesOfMark(mark).size() > (mark.size() - kMarkEntriesStart) / sizeof(MarkEntry)) {
@@ -56,13 +56,13 @@ MappedFile MapImportMark(const std::string& path) {
   return file;
 }
 
-std::string UrlInMark(const std::string& segment, std::string_view mark, const MarkEntry& entry) {
+std::string UrlInMark(const std::string& path, std::string_view mark, const MarkEntry& entry) {
   try {
     DataInput in(mark.substr(kMarkEntriesStart + EntriesOfMark(mark).size_bytes()));
     in.Bytes(entry.url_offset);
     return std::string(in.Text());
   } catch (const DecodeError& error) {
-    throw CorruptError(JoinPath(segment, kImportedMark), mark.size(), error.what());
+    throw CorruptError(path, mark.size(), error.what());
   }
 }
 
@@ -106,60 +106,78 @@ uint64_t CatalogWriter::AddUrl(std::string_view url) {
   return offset;
 }
 
-void CatalogWriter::Save(const std::string& segment) {
+void CatalogWriter::Save(const std::string& path) {
   std::sort(entries_.begin(), entries_.end());
   entries_.erase(std::unique(entries_.begin(), entries_.end()), entries_.end());
   std::string header(kMarkHeader);
   AppendLittleEndian<uint64_t>(header, entries_.size());
-  OutputFile file(JoinPath(segment, kImportedMark));
+  OutputFile file(path);
   file.Write(header);
   file.Write({reinterpret_cast<const char*>(entries_.data()), entries_.size() * sizeof(Entry)});
   file.Write(urls_);
   file.Sync();
 }
 
-void MergeImportMarks(const std::vector<std::string>& sources, const std::vector<std::string>& merged) {
-  std::vector<CatalogWriter> writers(merged.size());
-  std::unordered_map<std::string, std::pair<CatalogWriter*, uint64_t>> homes;  // With the URL's offset.
-  for (size_t i = 0; i < merged.size(); ++i) {
-    for (const std::string& file : PartFiles(JoinPath(merged[i], kCrawlFetch))) {
-      for (PartReader part(file, CrawlDatum::kJavaClass); part.Next();) {
-        const auto [home, is_new] = homes.try_emplace(std::string(part.Key()));
-        if (is_new) home->second = {&writers[i], writers[i].AddUrl(part.Key())};
-      }
-    }
-  }
-  for (const std::string& source : sources) {
-    const std::string path = JoinPath(source, kImportedMark);
-    if (FileSize(path) == 0) continue;
-    const MappedFile mark = MapImportMark(path);
-    for (const MarkEntry& entry : EntriesOfMark(mark.Bytes())) {
-      const auto home = homes.find(UrlInMark(source, mark.Bytes(), entry));
-      if (home != homes.end()) home->second.first->Add({entry.key, entry.time, home->second.second});
-    }
-  }
-  for (size_t i = 0; i < merged.size(); ++i) writers[i].Save(merged[i]);
+std::string PrepareImportMark(const std::string& segment, size_t part, size_t parts) {
+  const std::string mark = JoinPath(segment, kImportedMark);
+  CreateDirectories(parts == 1 ? segment : mark);
+  return parts == 1 ? mark : JoinPath(mark, PartName(part));
+}
+
+std::vector<std::string> ImportMarkFiles(const std::string& segment) {
+  const std::string mark = JoinPath(segment, kImportedMark);
+  const std::optional<FileFacts> facts = Examine(mark);
+  if (!facts) return {};
+  if (!facts->is_directory) return {mark};
+  std::vector<std::string> files = ListDirectory(mark);
+  std::erase_if(files, [](const std::string& name) { return !name.starts_with("part-"); });
+  for (size_t part = 0; part < files.size(); ++part) files[part] = JoinPath(mark, PartName(part));
+  return files;
+}
+
+void ForEachMarkEntry(const std::string& file,
+                      const std::function<void(std::string_view, CatalogKey, int64_t)>& visit) {
+  const MappedFile mark = MapImportMark(file);
+  for (const MarkEntry& entry : EntriesOfMark(mark.Bytes()))
+    visit(UrlInMark(file, mark.Bytes(), entry), entry.key, entry.time);
 }
 
 void Catalog::Refresh() {
-  std::map<std::string, MappedFile> current;
+  std::map<std::string, std::vector<Part>> current;
   for (const std::string& segment : ListSegments(directory_)) {
-    const std::string path = JoinPath(segment, kImportedMark);
-    if (Exists(path) && FileSize(path) > 0) current.emplace(segment, MapImportMark(path));
+    for (const std::string& file : ImportMarkFiles(segment)) {
+      // A mapping outlasts a merge that removes the segment.
+      current[segment].push_back({file, IsRemote(file) ? std::nullopt : std::optional(MapImportMark(file))});
+    }
   }
   marks_ = std::move(current);
 }
 
-std::optional<Catalog::Match> Catalog::Latest(CatalogKey key, int64_t time) const {
+void Catalog::Search(const std::string& segment, Part& part, CatalogKey key, int64_t time,
+                     std::optional<Match>& latest) {
+  if (!part.mark) part.mark = MapImportMark(part.file);
+  const std::span<const MarkEntry> entries = EntriesOfMark(part.mark->Bytes());
+  const auto after = std::upper_bound(entries.begin(), entries.end(), MarkEntry{key, time, UINT64_MAX});
+  if (after == entries.begin()) return;
+  const MarkEntry& entry = after[-1];
+  if (entry.key == key && (!latest || entry.time >= latest->time))
+    latest = {entry.time, segment, UrlInMark(part.file, part.mark->Bytes(), entry)};
+}
+
+std::optional<Catalog::Match> Catalog::Latest(std::string_view url, CatalogKey key, int64_t time) {
   std::optional<Match> latest;
-  for (const auto& [segment, mark] : marks_) {
-    const std::span<const MarkEntry> entries = EntriesOfMark(mark.Bytes());
-    const auto after = std::upper_bound(entries.begin(), entries.end(), MarkEntry{key, time, UINT64_MAX});
-    if (after == entries.begin()) continue;
-    const MarkEntry& entry = after[-1];
-    if (entry.key == key && (!latest || entry.time >= latest->time)) {
-      latest = {entry.time, segment, UrlInMark(segment, mark.Bytes(), entry)};
-    }
+  for (auto& [segment, parts] : marks_)
+    Search(segment, parts[HashPartition(url, parts.size())], key, time, latest);
+  return latest;
+}
+
+std::optional<Catalog::Match> Catalog::WithAlias(std::string_view alias, std::string_view likely_url) {
+  if (alias.empty()) return std::nullopt;
+  const CatalogKey key = CatalogKey::OfAlias(alias);
+  std::optional<Match> latest = Latest(likely_url, key);
+  if (latest && latest->url == likely_url) return latest;
+  for (auto& [segment, parts] : marks_) {
+    for (Part& part : parts) Search(segment, part, key, INT64_MAX, latest);
   }
   return latest;
 }

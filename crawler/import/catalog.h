@@ -2,18 +2,21 @@
 
 #include <compare>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/config.h"
 #include "base/file.h"
 #include "crawler/import/capture.h"
 #include "segment/records/record.h"
 
 // An imported segment's kImportedMark file lists its captures under hashed keys. By those, an import knows
-// what it has seen before, and a revisit finds its body.
+// what it has seen before, and a revisit finds its body. Where several tasks wrote the segment, the mark is a
+// directory of such files, partitioned by URL as a table is.
 
 namespace nuthatch {
 
@@ -62,18 +65,30 @@ class CatalogWriter {
   uint64_t AddUrl(std::string_view url);
   void Add(const Entry& entry) { entries_.push_back(entry); }
 
-  // Writes the segment's mark, and syncs it.
-  void Save(const std::string& segment);
+  // Writes one file of a mark, and syncs it.
+  void Save(const std::string& path);
 
  private:
   std::vector<Entry> entries_;
   std::string urls_;
 };
 
-// Gives each of the `merged` segments a mark with all that those of `sources` list for its URLs.
-void MergeImportMarks(const std::vector<std::string>& sources, const std::vector<std::string>& merged);
+// The path for one file of a segment's mark, whose directory now exists.
+std::string PrepareImportMark(const std::string& segment, size_t part = 0, size_t parts = 1);
 
-// The marks of a directory's segments. Not thread-safe.
+// The files of a segment's mark, in order. None if it was not imported.
+std::vector<std::string> ImportMarkFiles(const std::string& segment);
+
+// Calls `visit(url, key, time)` for all that one of them lists.
+void ForEachMarkEntry(const std::string& file,
+                      const std::function<void(std::string_view, CatalogKey, int64_t)>& visit);
+
+// Runs a job that gives each of the `merged` segments a mark with all that those of `sources` list for its
+// URLs.
+void MergeImportMarks(const std::vector<std::string>& sources, const std::vector<std::string>& merged,
+                      const Config& config = {});
+
+// The marks of a directory's segments. A file on HDFS is downloaded when it is first needed. Not thread-safe.
 class Catalog {
  public:
   struct Match {
@@ -87,12 +102,23 @@ class Catalog {
   // Catches up with the segments that have come and gone.
   void Refresh();
 
-  // The last capture under `key` that is no later than `time`.
-  std::optional<Match> Latest(CatalogKey key, int64_t time = INT64_MAX) const;
+  // The last capture that is no later than `time`, under a key that was made from `url`.
+  std::optional<Match> Latest(std::string_view url, CatalogKey key, int64_t time = INT64_MAX);
+
+  // The last capture that has the alias, or perhaps an earlier one of `likely_url`, which is quicker to find.
+  std::optional<Match> WithAlias(std::string_view alias, std::string_view likely_url);
 
  private:
+  struct Part {
+    std::string file;
+    std::optional<MappedFile> mark;
+  };
+
+  static void Search(const std::string& segment, Part& part, CatalogKey key, int64_t time,
+                     std::optional<Match>& latest);
+
   std::string directory_;
-  std::map<std::string, MappedFile> marks_;  // By segment.
+  std::map<std::string, std::vector<Part>> marks_;  // By segment.
 };
 
 }  // namespace nuthatch

@@ -2,41 +2,31 @@
 
 #include <fmt/core.h>
 
-#include <filesystem>
 #include <set>
 
 #include "base/clock.h"
-#include "base/strings.h"
 #include "crawler/import/batch.h"
 
 namespace nuthatch {
 namespace {
 
-constexpr size_t kMaxImportedBodyBytes = 512 << 20;
 constexpr size_t kMaxCapturesInBatch = 200'000;  // Each takes memory until the batch is published.
 
-void CheckCapture(const Capture& capture, size_t max_body_bytes) {
-  if (capture.status < 100 || capture.status > 999) {
-    throw CaptureError(fmt::format("{} is not an HTTP status", capture.status));
-  }
-  // Such a capture would win over every true one.
-  if (capture.time && (*capture.time < 0 || *capture.time > NowMillis() + kSecondsPerDay * 1000)) {
-    throw CaptureError(fmt::format("its time, {} ms since 1970, is {}", *capture.time,
-                                   *capture.time < 0 ? "negative" : "in the future"));
-  }
-  if (capture.body.size() > max_body_bytes) {
-    throw CaptureError(
-        fmt::format("its body is over {} bytes (http.content.limit)", WithCommas(max_body_bytes)));
-  }
-}
-
-std::string AbsoluteDirectory(const std::string& path) {
-  if (path.empty()) throw Error("the segments directory has no name");
-  const bool is_crawl = IsDirectory(JoinPath(path, "segments")) || IsDirectory(JoinPath(path, "crawldb"));
-  return std::filesystem::absolute(is_crawl ? JoinPath(path, "segments") : path);
+const std::string& RequireLocalSegments(const std::string& path) {
+  if (!IsRemote(path)) return path;
+  throw Error(fmt::format(
+      "cannot write segments straight to {}; write WARC or JSON Lines files, and run `nutch import`", path));
 }
 
 }  // namespace
+
+void ImportReport::Merge(const ImportReport& other) {
+  added += other.added;
+  known += other.known;
+  self_redirects += other.self_redirects;
+  segments.insert(segments.end(), other.segments.begin(), other.segments.end());
+  parse.Merge(other.parse);
+}
 
 struct Importer::Open {
   explicit Open(Importer& importer)
@@ -52,24 +42,24 @@ struct Importer::Open {
   uint64_t bytes = 0;
 };
 
-Importer::Importer(const std::string& segments_directory, const Config& config)
-    : directory_(AbsoluteDirectory(segments_directory)),
-      encoder_(config),
+Importer::Importer(const std::string& segments_directory, const Config& config,
+                   const std::optional<Destination>& destination)
+    : encoder_(config),
       budget_(config),
-      max_body_bytes_(
-          std::min<size_t>(config.Int("http.content.limit", 64 << 20, -1), kMaxImportedBodyBytes)),
+
       roll_bytes_(config.Double("import.segment.mb", 1024, 0, 1e12) * (1 << 20)),
       roll_age_(config.Double("import.segment.seconds", 600, 0.01, 1e9)),
       workers_(MakeParserWorkers(config)),
+      directory_(PrepareSegmentsDirectory(RequireLocalSegments(segments_directory))),
       catalog_(directory_) {
-  if (!Exists(directory_)) {
-    CreateDirectories(directory_);
-    SyncPath(ParentPath(directory_));
-  }
-  RequireDirectory(directory_, "segments directory");
   report_.segments = PublishAbandonedImports(directory_);
   catalog_.Refresh();
-  timer_ = std::jthread([this](const std::stop_token& stop) { RollByAge(stop); });
+  if (destination) {
+    destination_catalog_.emplace(destination->segments_directory).Refresh();
+    destination_name_ = destination->name;
+  } else {
+    timer_ = std::jthread([this](const std::stop_token& stop) { RollByAge(stop); });
+  }
 }
 
 Importer::~Importer() = default;
@@ -88,9 +78,11 @@ auto Importer::Locked(Action action) {
   }
 }
 
-std::optional<int64_t> Importer::LatestTime(CatalogKey key, int64_t time) const {
+std::optional<int64_t> Importer::LatestTime(std::string_view url, CatalogKey key, int64_t time) {
   std::optional<int64_t> latest;
-  if (const auto match = catalog_.Latest(key, time)) latest = match->time;
+  if (const auto match = catalog_.Latest(url, key, time)) latest = match->time;
+  if (const auto match = destination_catalog_ ? destination_catalog_->Latest(url, key, time) : std::nullopt)
+    latest = std::max(latest.value_or(0), match->time);
   if (!open_) return latest;
   auto found = open_->times.upper_bound({key, time});
   if (found == open_->times.begin() || (--found)->first != key) return latest;
@@ -98,44 +90,44 @@ std::optional<int64_t> Importer::LatestTime(CatalogKey key, int64_t time) const 
 }
 
 // Gives the capture a time if it has none. Returns false if the directory has it already.
-bool Importer::SettleTime(Capture& capture, CatalogKey page, CatalogKey version) {
-  if (capture.time) return LatestTime(version, *capture.time) != capture.time;
+bool Importer::SettleTime(std::string_view url, Capture& capture, CatalogKey page, CatalogKey version) {
+  if (capture.time) return LatestTime(url, version, *capture.time) != capture.time;
   if (!capture.file_time) {
-    const std::optional<int64_t> last = LatestTime(page);
+    const std::optional<int64_t> last = LatestTime(url, page);
     capture.time = std::max(NowMillis(), last.value_or(0) + 1);
-    return !last || LatestTime(version) != last;
+    return !last || LatestTime(url, version) != last;
   }
   // A URL's lines keep their order, each in a millisecond of its own, and get the same times in every run.
   int64_t& next = next_file_times_[page.low];
   int64_t time = std::max(next, std::min(*capture.file_time, NowMillis()));
-  while (LatestTime(page, time) == time && LatestTime(version, time) != time) ++time;
+  while (LatestTime(url, page, time) == time && LatestTime(url, version, time) != time) ++time;
   capture.time = time;
   next = time + 1;
-  const std::optional<int64_t> same = LatestTime(version, time);
-  return !same || same < LatestTime(page, time);
+  const std::optional<int64_t> same = LatestTime(url, version, time);
+  return !same || same < LatestTime(url, page, time);
 }
 
 // Whether the capture before a denial is one too. Of two that arrive in reverse, the earlier must count.
-bool Importer::IsDeniedTwice(CatalogKey page, CatalogKey denial, int64_t time) const {
-  const std::optional<int64_t> before = LatestTime(denial, time - 1);
-  const std::optional<int64_t> last = LatestTime(denial);
-  return (before && before == LatestTime(page, time - 1)) || (last > time && last == LatestTime(page));
+bool Importer::IsDeniedTwice(std::string_view url, CatalogKey page, CatalogKey denial, int64_t time) {
+  const std::optional<int64_t> before = LatestTime(url, denial, time - 1);
+  const std::optional<int64_t> last = LatestTime(url, denial);
+  return (before && before == LatestTime(url, page, time - 1)) ||
+         (last > time && last == LatestTime(url, page));
 }
 
 bool Importer::Add(Capture capture) {
-  CheckCapture(capture, max_body_bytes_);
-  const std::string url = encoder_.KeyOf(capture.url);
+  const std::string url = encoder_.CheckedKeyOf(capture);
   const bool redirects_to_itself = encoder_.RedirectsToItself(url, capture);
   const CatalogKey page = CatalogKey::OfPage(url);
   CaptureNote note{.version = CatalogKey::OfVersion(url, capture), .body_keys = {page}};
   for (const std::string& alias : capture.aliases) note.body_keys.push_back(CatalogKey::OfAlias(alias));
 
   return Locked([&] {
-    if (redirects_to_itself || !SettleTime(capture, page, note.version)) {
+    if (redirects_to_itself || !SettleTime(url, capture, page, note.version)) {
       ++(redirects_to_itself ? report_.self_redirects : report_.known);
       return false;
     }
-    const bool is_new_page = !LatestTime(page);
+    const bool is_new_page = !LatestTime(url, page);
     note.time = *capture.time;
     if (!open_) {
       open_ = std::make_unique<Open>(*this);
@@ -147,14 +139,14 @@ bool Importer::Add(Capture capture) {
     bool is_denied_twice = false;
     if (capture.IsDenial()) {
       const CatalogKey denial = note.body_keys.emplace_back(CatalogKey::OfDenial(url));
-      is_denied_twice = IsDeniedTwice(page, denial, note.time);
+      is_denied_twice = IsDeniedTwice(url, page, denial, note.time);
       open_->times.emplace(denial, note.time);
     }
     CaptureRecords records = encoder_.Encode(url, std::move(capture), is_denied_twice);
     open_->times.emplace(note.version, note.time);
     if (records.content) {
       open_->times.emplace(page, note.time);
-      records.content->metadata.Add(kSegmentNameKey, open_->batch.WishedName());
+      records.content->metadata.Add(kSegmentNameKey, destination_name_.value_or(open_->batch.WishedName()));
       if (!is_new_page) records.content->metadata.Add(kRepeatedLinkKey, "true");
     } else {
       note.body_keys.clear();

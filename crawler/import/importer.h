@@ -16,6 +16,8 @@
 namespace nuthatch {
 
 struct ImportReport {
+  void Merge(const ImportReport& other);
+
   uint64_t added = 0;
   uint64_t known = 0;                 // Captures that the directory already had.
   uint64_t self_redirects = 0;        // Left out, as they say nothing of the page.
@@ -27,15 +29,21 @@ struct ImportReport {
 // by age. Thread-safe. Any error but a CaptureError is final: each later call throws it again.
 class Importer {
  public:
-  // Creates the directory, and publishes what dead writers left in it. A crawl's directory stands for its
-  // `segments`.
-  Importer(const std::string& segments_directory, const Config& config);
+  // Where a task's segments will end up.
+  struct Destination {
+    std::string segments_directory;  // Its captures count as known.
+    std::string name;                // For the pages' metadata.
+  };
+
+  // Creates the directory, which must be local, and publishes what dead writers left in it. A crawl's
+  // directory stands for its `segments`. With a destination, age publishes nothing.
+  Importer(const std::string& segments_directory, const Config& config,
+           const std::optional<Destination>& destination = {});
 
   // Without a Commit, what was flushed is left for the next writer to publish.
   ~Importer();
 
   const std::string& Directory() const { return directory_; }
-  size_t MaxBodyBytes() const { return max_body_bytes_; }
   const CaptureEncoder& Encoder() const { return encoder_; }
   std::chrono::duration<double> SegmentAge() const { return roll_age_; }
 
@@ -59,24 +67,25 @@ class Importer {
   template <typename Action>
   auto Locked(Action action);
 
-  std::optional<int64_t> LatestTime(CatalogKey key, int64_t time = INT64_MAX) const;
-  bool SettleTime(Capture& capture, CatalogKey page, CatalogKey version);
-  bool IsDeniedTwice(CatalogKey page, CatalogKey denial, int64_t time) const;
+  std::optional<int64_t> LatestTime(std::string_view url, CatalogKey key, int64_t time = INT64_MAX);
+  bool SettleTime(std::string_view url, Capture& capture, CatalogKey page, CatalogKey version);
+  bool IsDeniedTwice(std::string_view url, CatalogKey page, CatalogKey denial, int64_t time);
   void Store(const std::string& url, const CaptureNote& note, CaptureRecords records);
   void Roll();
   void RollByAge(const std::stop_token& stop);
 
-  std::string directory_;
   CaptureEncoder encoder_;
   MemoryBudget budget_;
-  size_t max_body_bytes_;
   uint64_t roll_bytes_;
   std::chrono::duration<double> roll_age_;
   std::deque<WorkerProcess> workers_;
+  std::string directory_;  // Made only when the settings have passed.
 
   std::mutex mutex_;
   std::condition_variable_any opened_;
   Catalog catalog_;
+  std::optional<Catalog> destination_catalog_;
+  std::optional<std::string> destination_name_;
   std::unique_ptr<Open> open_;                                    // Null from a roll until the next capture.
   boost::unordered_flat_map<uint64_t, int64_t> next_file_times_;  // By half of a page's key.
   ImportReport report_;

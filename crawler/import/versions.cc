@@ -70,7 +70,7 @@ using CaptureLayer = std::vector<const JournaledCapture*>;
 void SaveMark(const CaptureLayer& layer, const std::string& segment) {
   CatalogWriter catalog;
   for (const JournaledCapture* capture : layer) catalog.Add(capture->url, capture->note);
-  catalog.Save(segment);
+  catalog.Save(PrepareImportMark(segment));
 }
 
 void CopyLayer(const CaptureLayer& layer, const InputFile& journal, const std::string& segment) {
