@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/config.h"
+#include "base/file.h"
 #include "base/strings.h"
 #include "mapreduce/embedded_runner.h"
 #include "shard/analysis/stem_table.h"
@@ -16,14 +17,24 @@ std::string Counted(uint64_t count, std::string_view noun) {
 
 }  // namespace
 
-IndexSettings::IndexSettings(const Config& config, std::string index_directory)
-    : directory(std::move(index_directory)),
-      threads(EmbeddedRunner::Options::From(config).threads),
-      batch_bytes(config.Double("index.batch.mb", 32, 0.001, 256) * (1 << 20)),
-      merge_factor(config.Int("index.merge.factor", 10, 2, 100)),
-      stem_languages(config.String("index.stem.languages", shard::kDefaultStemLanguages)) {
+IndexSettings IndexSettings::From(const Config& config, std::string index_directory) {
+  const double shard_megabytes =
+      config.Double("index.shard.mb", IsRemote(index_directory) ? 8192 : 0, 0, 1e9);
+  IndexSettings settings{
+      .directory = std::move(index_directory),
+      .threads = EmbeddedRunner::Options::From(config).threads,
+      .batch_bytes = static_cast<size_t>(config.Double("index.batch.mb", 32, 0.001, 256) * (1 << 20)),
+      .shard_bytes = static_cast<uint64_t>(shard_megabytes * (1 << 20)),
+      .merge_factor = static_cast<size_t>(config.Int("index.merge.factor", 10, 2, 100)),
+      .stem_languages = config.String("index.stem.languages", shard::kDefaultStemLanguages)};
   // An unknown language is refused before the work, not after it.
-  const shard::StemTableBuilder check(stem_languages);
+  const shard::StemTableBuilder check(settings.stem_languages);
+  return settings;
+}
+
+Accelerator& TheAccelerator() noexcept {
+  static Accelerator accelerator;
+  return accelerator;
 }
 
 std::vector<std::string> IndexReport::Describe() const {

@@ -1,19 +1,18 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "base/config.h"
 #include "shard/fields.h"
 
 // The ways to make or update an index. Each takes the index's lock, and either publishes one new generation
-// or leaves the index as it was.
+// or leaves the index as it was. The index may be on HDFS, where tasks do the work on its shards.
 
 namespace nuthatch {
-class Config;
 class JobRunner;
 }  // namespace nuthatch
 
@@ -25,22 +24,31 @@ namespace nuthatch::indexer {
 
 struct Feed;
 
-inline constexpr size_t kMaxShards = 256;
+inline constexpr size_t kMaxShards = 1024;
 
 struct IndexSettings {
-  IndexSettings(const Config& config, std::string index_directory);
+  static IndexSettings From(const Config& config, std::string index_directory);
 
   std::string directory;
-  std::optional<size_t> shards;  // Unless set, as many as the index has, or one.
+  std::optional<size_t> shards;  // Unless set, see ChooseShardCount.
   bool optimize = false;         // Merge each shard into one segment.
   size_t threads;
-  size_t batch_bytes;  // Of text, for one thread to invert in memory.
+  size_t batch_bytes;    // Of text, for one thread to invert in memory.
+  uint64_t shard_bytes;  // What a shard should hold; 0 for any amount.
   size_t merge_factor;
   std::string stem_languages;
-
-  // Optional. Writes a segment's accelerators into a directory, under names that start with the segment's.
-  std::function<void(const shard::SegmentReader&, const std::string& directory)> accelerate;
+  bool accelerates = false;  // With TheAccelerator.
 };
+
+// How the searcher speeds up a segment.
+struct Accelerator {
+  // Writes into a directory, under names that start with the segment's.
+  void (*write)(const shard::SegmentReader&, const std::string& directory) = nullptr;
+  uint32_t least_documents = 0;  // A smaller segment gets nothing.
+};
+
+// The program's, or none. It is set as the program starts, since tasks on a cluster pass through no command.
+Accelerator& TheAccelerator() noexcept;
 
 struct IndexReport {
   // What the run did.
@@ -91,14 +99,16 @@ IndexReport IndexCrawl(const CrawlSource& source, const IndexSettings& settings,
 bool HoldsPages(const std::string& index);
 
 // Adds, replaces and deletes the records in JSON Lines files. Warns of each bad line, counts it and goes on.
-// `declared` gives the kinds of fields that should not be inferred.
+// `declared` gives the kinds of fields that should not be inferred. `config` is for the cluster, if the index
+// is on HDFS.
 IndexReport IndexRecords(const std::vector<std::string>& files, const shard::Schema& declared,
-                         const IndexSettings& settings);
+                         const IndexSettings& settings, const Config& config = {});
 
-// Makes a new index from Lucene indexes of formats up to 2.3, keeping their terms.
+// Makes a new index from local Lucene indexes of formats up to 2.3, keeping their terms. It runs no job.
 IndexReport SealOldIndexes(const std::vector<std::string>& directories, const IndexSettings& settings);
 
-// Throws unless SaveClassic may write to `directory`: it must be absent, empty or an earlier such copy.
+// Throws unless SaveClassic may write to `directory`: it must be local, and absent, empty or an earlier such
+// copy.
 void CheckClassicTarget(const std::string& index, const std::string& directory);
 
 // Saves the index's searchable documents as one Lucene 2.3 index.

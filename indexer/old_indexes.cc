@@ -85,8 +85,8 @@ float OldLinkScore(const Document& document) {
   return boost == nullptr ? 0 : shard::LinkScoreOf(ParseDouble(boost->text).value_or(0));
 }
 
-DraftSegment SealOld(const OldIndex& old, uint64_t first_number, IndexUpdate& update) {
-  const std::string directory = update.MakeScratch();
+DraftSegment SealOld(const OldIndex& old, uint64_t first_number, const std::string& directory,
+                     shard::Schema& schema) {
   DocumentWriter writer(directory);
   std::vector<std::vector<Value>> from_terms = ValuesFromTerms(old);
   std::vector<float> link_scores;
@@ -95,7 +95,7 @@ DraftSegment SealOld(const OldIndex& old, uint64_t first_number, IndexUpdate& up
     const Document document =
         DocumentOfOld(old.StoredValues(doc), std::move(from_terms[doc]), first_number + doc);
     for (const Value& value : document.values) {
-      if (IsRebuilt(value.field)) update.schema().emplace(value.field, FixedKind(value.field).value());
+      if (IsRebuilt(value.field)) schema.emplace(value.field, FixedKind(value.field).value());
     }
     link_scores.push_back(OldLinkScore(document));
     writer.Add(document, {});
@@ -106,34 +106,41 @@ DraftSegment SealOld(const OldIndex& old, uint64_t first_number, IndexUpdate& up
   for (const std::string& field : old.IndexedFields()) {
     if (IsRebuilt(field)) continue;
     text_fields.push_back(old.Seal(field, NameOfOldField(field)));
-    update.schema().emplace(NameOfOldField(field), FieldKind::kText);
+    schema.emplace(NameOfOldField(field), FieldKind::kText);
   }
   writer.Seal(std::move(text_fields));
   DraftSegment segment = DraftSegment::OpenNew(directory);
-  segment.link_scores = std::move(link_scores);
+  segment.now.link_scores = std::move(link_scores);
   return segment;
 }
 
 }  // namespace
 
 IndexReport SealOldIndexes(const std::vector<std::string>& directories, const IndexSettings& settings) {
+  for (const std::string& directory : directories) {
+    if (IsRemote(directory))
+      throw Error(fmt::format("-lucene reads only local disks; copy {} to one", directory));
+  }
   const std::deque<OldIndex> old_indexes(directories.begin(), directories.end());
   if (shard::HasManifest(settings.directory)) {
     throw Error(fmt::format("{} is an index already; -lucene makes a new one", settings.directory));
   }
   IndexUpdate update(settings, shard::kForeignAnalyzer);
+  update.PlanShards(0);
+  IndexDraft draft = update.DraftHere();
   IndexReport report;
   DraftShard segments;
   for (const OldIndex& old : old_indexes) {
-    if (old.size() > 0) segments.push_back(SealOld(old, report.indexed, update));
+    if (old.size() > 0)
+      segments.push_back(SealOld(old, report.indexed, draft.MakeScratch(), update.schema()));
     report.indexed += old.size();
   }
-  if (update.shards().size() == 1) {
-    update.shards()[0] = std::move(segments);
+  if (update.shards() == 1) {
+    draft.shards()[0] = std::move(segments);
   } else {
-    update.Distribute(segments);
+    draft.Distribute(segments);
   }
-  update.Publish(report);
+  update.Publish(draft, report);
   return report;
 }
 

@@ -18,7 +18,8 @@ struct PageStanding {
   Kind kind = Kind::kAbsent;
   std::string shard;   // Such as "shard-0", if it has a document.
   std::string reason;  // A phrase; for kRemoved, the line of the list.
-  // For kDuplicate. The winner is empty if an earlier release hid the page, and may be hidden in turn.
+  // For kDuplicate. The winner may be hidden in turn. It is empty if an earlier release hid the page, or if
+  // the index is on HDFS and has too many duplicates to search.
   std::string winner;
   bool is_found_by_site = false;
 

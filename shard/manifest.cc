@@ -5,6 +5,7 @@
 
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
+#include <memory>
 
 #include "base/directory.h"
 #include "base/error.h"
@@ -26,6 +27,8 @@ const json::value& Member(const json::value& object, std::string_view name) {
 uint64_t Count(const json::value& object, std::string_view name) {
   return Member(object, name).to_number<uint64_t>();
 }
+
+std::string HashText(XXH128_hash_t hash) { return fmt::format("{:016x}{:016x}", hash.high64, hash.low64); }
 
 std::string_view FileListName(bool is_side) { return is_side ? "side_files" : "files"; }
 
@@ -109,9 +112,25 @@ Record ParseRecord(std::string_view text, const std::string& source,
 
 }  // namespace
 
-std::string ContentHash(std::string_view bytes) {
-  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
-  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+std::string ContentHash(std::string_view bytes) { return HashText(XXH3_128bits(bytes.data(), bytes.size())); }
+
+ShardFile DescribeFile(const std::string& path, bool is_side) {
+  const InputFile file(path);
+  const std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state(XXH3_createState(), XXH3_freeState);
+  XXH3_128bits_reset(state.get());
+  std::string piece(std::min<uint64_t>(file.Size(), IsRemote(path) ? 16 << 20 : 256 << 10), '\0');
+  for (uint64_t offset = 0; offset < file.Size(); offset += piece.size()) {
+    XXH3_128bits_update(state.get(), piece.data(), file.Read(offset, piece.data(), piece.size()));
+  }
+  return {BaseName(path), is_side, file.Size(), HashText(XXH3_128bits_digest(state.get()))};
+}
+
+uint64_t Manifest::Bytes() const {
+  uint64_t bytes = 0;
+  for (const ShardEntry& shard : shards) {
+    for (const ShardFile& file : shard.files) bytes += file.bytes;
+  }
+  return bytes;
 }
 
 uint64_t Manifest::LiveDocuments() const {

@@ -32,6 +32,9 @@ struct ShardFile {
 // XXH3's 128 bits, as 32 hexadecimal digits.
 std::string ContentHash(std::string_view bytes);
 
+// Reads the file.
+ShardFile DescribeFile(const std::string& path, bool is_side);
+
 struct ShardEntry {
   std::string name;     // Its directory within the index.
   uint64_t commit = 0;  // The N of its segments_N.
@@ -51,6 +54,8 @@ struct Manifest {
   std::vector<ShardEntry> shards;
 
   uint64_t LiveDocuments() const;
+  // Of the files that it lists.
+  uint64_t Bytes() const;
   bool operator==(const Manifest&) const = default;
 };
 

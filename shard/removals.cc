@@ -56,6 +56,7 @@ std::vector<std::string> Removals::Entry::Spellings() const {
 std::string Removals::FileOf(const std::string& directory) {
   // The two parents differ if the index is a symbolic link, or is named ".".
   for (const std::string& place : {directory, ParentPath(directory), JoinPath(directory, "..")}) {
+    if (IsRemote(place) && place.ends_with("..")) continue;
     if (IsCrawl(place)) return JoinPath(place, kRemovalsFile);
   }
   return JoinPath(directory, kRemovalsFile);

@@ -5,7 +5,7 @@
 #include "cli/indexing/commands.h"
 #include "cli/indexing/settings.h"
 #include "indexer/writers/feed.h"
-#include "mapreduce/embedded_runner.h"
+#include "mapreduce/runner.h"
 #include "segment/layout.h"
 #include "shard/manifest.h"
 
@@ -23,7 +23,7 @@ int RunClean(Arguments& arguments, Config& config) {
     fmt::print("Nothing to clean: there is no index at {}, and no writer is enabled\n", index);
     return 0;
   }
-  EmbeddedRunner runner(config);
+  Runner runner(config, index);
   const indexer::IndexReport report = indexer::IndexCrawl(
       {.crawldb = crawldb}, AcceleratedIndexSettings(config, index), config, runner, &feed);
   fmt::print("{}\n", Join(report.Describe(), "\n"));

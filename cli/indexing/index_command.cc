@@ -7,7 +7,7 @@
 #include "cli/indexing/settings.h"
 #include "cli/segment_arguments.h"
 #include "indexer/writers/feed.h"
-#include "mapreduce/embedded_runner.h"
+#include "mapreduce/runner.h"
 
 namespace nuthatch {
 namespace {
@@ -66,11 +66,14 @@ std::vector<std::string> WithRest(std::vector<std::string> paths, Arguments& arg
 
 int RunIndex(Arguments& arguments, Config& config) {
   const std::optional<std::string> out = arguments.Value("out");
-  indexer::IndexSettings settings = AcceleratedIndexSettings(config, out.value_or(""));
-  settings.shards = arguments.Int("shards", 1, indexer::kMaxShards);
-  settings.optimize = arguments.Flag("optimize");
+  const std::optional<size_t> shards = arguments.Int("shards", 1, indexer::kMaxShards);
+  const bool optimize = arguments.Flag("optimize");
   const std::optional<std::string> classic = arguments.Value("classic");
-  const auto check_targets = [&] {
+  indexer::IndexSettings settings;
+  const auto choose_index = [&](const std::string& usual = "") {
+    settings = AcceleratedIndexSettings(config, out.value_or(usual));
+    settings.shards = shards;
+    settings.optimize = optimize;
     if (settings.directory.empty()) throw UsageError("-out INDEX is missing");
     if (classic) indexer::CheckClassicTarget(settings.directory, *classic);
   };
@@ -78,18 +81,17 @@ int RunIndex(Arguments& arguments, Config& config) {
   indexer::IndexReport report;
   if (const std::vector<std::string> files = arguments.Values("jsonl"); !files.empty()) {
     const shard::Schema declared = TakeDeclaredFields(arguments);
-    check_targets();
-    report = indexer::IndexRecords(WithRest(files, arguments), declared, settings);
+    choose_index();
+    report = indexer::IndexRecords(WithRest(files, arguments), declared, settings, config);
   } else if (const std::vector<std::string> old = arguments.Values("lucene"); !old.empty()) {
     if (classic) throw UsageError("-classic does not go with -lucene, whose input is in that form already");
-    check_targets();
+    choose_index();
     report = indexer::SealOldIndexes(WithRest(old, arguments), settings);
   } else {
     const indexer::Feed feed = TakeFeed(arguments, config);
     const indexer::CrawlSource source = TakeCrawlSource(arguments);
-    if (!out && source.crawldb) settings.directory = JoinPath(ParentPath(*source.crawldb), "index");
-    check_targets();
-    EmbeddedRunner runner(config);
+    choose_index(source.crawldb ? JoinPath(ParentPath(*source.crawldb), "index") : "");
+    Runner runner(config, settings.directory);
     report = indexer::IndexCrawl(source, settings, config, runner, &feed);
   }
   fmt::print("{}\n", Join(report.Describe(), "\n"));

@@ -1,39 +1,52 @@
 #include "cli/indexing/removal_list.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
+
+#include <thread>
 
 #include "base/directory.h"
 #include "base/error.h"
+#include "base/path_lock.h"
 #include "base/strings.h"
 #include "crawler/url/url.h"
-#include "shard/id_lookup.h"
+#include "indexer/indexer.h"
+#include "indexer/shard_scan.h"
 
 namespace nuthatch {
 namespace {
 
 using Removal = shard::Removals::Entry;
 
-std::optional<shard::IndexReader> IndexIfAny(const std::string& directory) {
-  if (!shard::HasManifest(directory) && !shard::HasManifest(JoinPath(directory, "index")))
-    return std::nullopt;
-  return shard::IndexReader(directory);
+bool IsLargeAndRemote(const std::string& index) {
+  return IsRemote(index) && shard::HasManifest(index) &&
+         indexer::IsLongDownload(index, shard::ReadManifest(index).Bytes());
 }
 
-int64_t CountCovered(const shard::IndexReader& index, const Removal& entry) {
-  int64_t count = 0;
-  for (const std::string& spelling : entry.Spellings()) {
-    for (const auto& each : index.shards()) {
-      for (const auto& segment : each->segments()) {
-        ForEachDocumentWithId(*segment, spelling, entry.is_prefix, [&](shard::DocId doc) {
-          count += StateOf(*segment, doc) == shard::DocState::kDead ? 0 : 1;
-        });
+// A crawl holds its directory's lock for as long as it runs, so the list has one of its own. Waits for it.
+class RemovalListLock {
+ public:
+  explicit RemovalListLock(const std::string& home) {
+    if (!IsRemote(home)) {
+      file_ = WaitForFileLock(JoinPath(home, ".removed.lock"));
+      return;
+    }
+    constexpr int kMostTries = 100;
+    const std::string directory = JoinPath(home, ".removing");
+    CreateDirectories(directory);
+    for (int tries = 1; !directory_; ++tries) {
+      try {
+        directory_.emplace(directory);
+      } catch (const Error&) {
+        if (tries == kMostTries) throw;
+        std::this_thread::sleep_for(std::chrono::milliseconds(100));
       }
     }
   }
-  return count;
-}
+
+ private:
+  Descriptor file_;
+  std::optional<DirectoryLock> directory_;
+};
 
 }  // namespace
 
@@ -50,17 +63,15 @@ Removal RemovalFor(const std::string& directory, std::string_view typed, bool is
   if (opens_query) text += '?';
   // Typed without its slash, a host would also cover the hosts whose names start with it.
   if (text == as_typed.text || (is_prefix && text == as_typed.text + '/')) return {text, is_prefix};
-  const std::optional<shard::IndexReader> index = IndexIfAny(directory);
-  return index && CountCovered(*index, as_typed) > 0 ? as_typed : Removal{text, is_prefix};
+  const std::string index = indexer::IndexWithin(directory);
+  // Only records have such ids, so a crawl's index is not worth a long search.
+  if (IsLargeAndRemote(index) && indexer::HoldsPages(index)) return {text, is_prefix};
+  return indexer::CountCovered(index, {as_typed})[0] > 0 ? as_typed : Removal{text, is_prefix};
 }
 
 void ChangeRemovals(const std::string& directory, const std::vector<Removal>& entries, bool undo) {
   const std::string file = shard::Removals::FileOf(directory);
-  // A crawl holds its directory's lock for as long as it runs, so the list has one of its own.
-  const std::string lock_file = JoinPath(ParentPath(file), ".removed.lock");
-  const Descriptor lock = Descriptor::Open(lock_file, O_RDONLY | O_CREAT);
-  if (flock(lock.Get(), LOCK_EX) != 0) ThrowSystemError("lock", lock_file);
-
+  const RemovalListLock lock(ParentPath(file));
   shard::Removals removals = shard::Removals::Load(directory);
   for (const Removal& entry : entries) {
     if (!undo) {
@@ -75,12 +86,15 @@ void ChangeRemovals(const std::string& directory, const std::vector<Removal>& en
 }
 
 std::string DescribeRemovals(const std::string& directory, const std::vector<Removal>& entries) {
-  const std::optional<shard::IndexReader> index = IndexIfAny(directory);
+  const std::string index = indexer::IndexWithin(directory);
+  const std::vector<int64_t> counts =
+      IsLargeAndRemote(index) ? std::vector<int64_t>() : indexer::CountCovered(index, entries);
   std::string lines;
-  for (const Removal& entry : entries) {
-    const int64_t count = index ? CountCovered(*index, entry) : 0;
-    lines +=
-        fmt::format("{}\t{} document{}\n", Printable(entry.Line()), WithCommas(count), count == 1 ? "" : "s");
+  for (size_t i = 0; i < entries.size(); ++i) {
+    lines += Printable(entries[i].Line());
+    if (!counts.empty())
+      lines += fmt::format("\t{} document{}", WithCommas(counts[i]), counts[i] == 1 ? "" : "s");
+    lines += '\n';
   }
   return lines;
 }

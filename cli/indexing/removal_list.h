@@ -15,7 +15,8 @@ shard::Removals::Entry RemovalFor(const std::string& directory, std::string_view
 void ChangeRemovals(const std::string& directory, const std::vector<shard::Removals::Entry>& entries,
                     bool undo);
 
-// A line for each entry, with the number of the index's documents that it covers.
+// A line for each entry, with the number of the index's documents that it covers unless the index is a large
+// one on HDFS.
 std::string DescribeRemovals(const std::string& directory,
                              const std::vector<shard::Removals::Entry>& entries);
 

@@ -10,8 +10,9 @@
 #include "crawler/url/url.h"
 #include "deploy/placing/deployer.h"
 #include "indexer/page_standing.h"
+#include "indexer/shard_scan.h"
 #include "indexer/writers/feed.h"
-#include "mapreduce/embedded_runner.h"
+#include "mapreduce/runner.h"
 #include "segment/layout.h"
 #include "shard/manifest.h"
 
@@ -42,7 +43,7 @@ void ApplyRemovals(const std::string& home, const std::string& index, bool undo,
   indexer::CrawlSource source;
   if (const std::string crawldb = JoinPath(home, "crawldb"); Exists(JoinPath(crawldb, kCurrent)))
     source.crawldb = crawldb;
-  EmbeddedRunner runner(config);
+  Runner runner(config, index);
   const indexer::IndexReport report =
       indexer::IndexCrawl(source, AcceleratedIndexSettings(config, index), config, runner, &feed);
   for (const std::string& line : report.engines) fmt::print("{}\n", line);
@@ -77,7 +78,7 @@ int RunRemove(Arguments& arguments, Config& config) {
     fmt::print("{}", DescribeRemovals(directory, shard::Removals::Load(directory).Entries()));
     return 0;
   }
-  const std::string index = shard::HasManifest(directory) ? directory : JoinPath(directory, "index");
+  const std::string index = indexer::IndexWithin(directory);
   const bool has_pages = !shard::HasManifest(index) || indexer::HoldsPages(index);
   for (const shard::Removals::Entry& entry : entries) {
     if (has_pages && !undo && !HasHttpScheme(entry.text)) {

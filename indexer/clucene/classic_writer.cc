@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <map>
 
 #include "base/directory.h"
@@ -72,13 +71,13 @@ void WriteClassic(const shard::IndexReader& index, const std::string& directory)
   writer.close();
 }
 
-std::string AbsoluteDirectory(const std::string& path) {
-  return JoinPath(std::filesystem::weakly_canonical(std::filesystem::absolute(path)).string(), "");
-}
+std::string AbsoluteDirectory(const std::string& path) { return JoinPath(AbsolutePath(path), ""); }
 
 }  // namespace
 
 void CheckClassicTarget(const std::string& index, const std::string& directory) {
+  if (IsRemote(directory))
+    throw Error(fmt::format("-classic writes only to a local disk, not to {}", directory));
   const std::string outer = AbsoluteDirectory(directory);
   const std::string inner = AbsoluteDirectory(index);
   if (inner.starts_with(outer) || outer.starts_with(inner)) {

@@ -2,6 +2,7 @@
 
 #include "indexer/pages/duplicate.h"
 #include "indexer/pages/notebook.h"
+#include "mapreduce/recipe.h"
 
 namespace nuthatch::indexer {
 namespace {
@@ -51,15 +52,20 @@ class ClaimReducer final : public Reducer {
   DuplicateWriter duplicates_;
 };
 
+void DefineClaims(Job& job, const Config&) {
+  job.make_mapper = [](const MapTask&) { return std::make_unique<ClaimMapper>(); };
+  job.make_reducer = [](const ReduceTask& task) { return std::make_unique<ClaimReducer>(task); };
+}
+
 }  // namespace
 
-Job MakeCanonicalJob(const std::string& entries, size_t partitions) {
-  return {.name = "index, following canonical URLs",
+Job MakeCanonicalJob(const std::string& entries, size_t partitions, const Config& config) {
+  Job job{.name = "index, following canonical URLs",
           .inputs = {{JobInput::Kind::kSorted, entries, PageEntry::kJavaClass},
                      {JobInput::Kind::kMapped, entries, PageEntry::kJavaClass}},
-          .make_mapper = [](const MapTask&) { return std::make_unique<ClaimMapper>(); },
-          .partitions = partitions,
-          .make_reducer = [](const ReduceTask& task) { return std::make_unique<ClaimReducer>(task); }};
+          .partitions = partitions};
+  SetTasks<DefineClaims>(job, config);
+  return job;
 }
 
 }  // namespace nuthatch::indexer

@@ -8,6 +8,7 @@
 #include "crawler/url/url.h"
 #include "indexer/pages/duplicate.h"
 #include "indexer/pages/notebook.h"
+#include "mapreduce/recipe.h"
 
 // A key is the kind of likeness and what is alike. A value is: for near copies, the length of the text, and
 // else zeros; the rank, which sorts the best first; the URL, after its length; the entry.
@@ -164,15 +165,19 @@ class DuplicateReducer final : public Reducer {
   DuplicateWriter duplicates_;
 };
 
+void DefineDuplicates(Job& job, const Config&, bool finds_near) {
+  job.make_mapper = [finds_near](const MapTask&) { return std::make_unique<DuplicateMapper>(finds_near); };
+  job.make_reducer = [](const ReduceTask& task) { return std::make_unique<DuplicateReducer>(task); };
+}
+
 }  // namespace
 
-Job MakeDedupJob(const std::string& entries, size_t partitions, bool finds_near) {
-  return {
-      .name = "index, finding duplicates",
-      .inputs = {{JobInput::Kind::kMapped, entries, PageEntry::kJavaClass}},
-      .make_mapper = [finds_near](const MapTask&) { return std::make_unique<DuplicateMapper>(finds_near); },
-      .partitions = partitions,
-      .make_reducer = [](const ReduceTask& task) { return std::make_unique<DuplicateReducer>(task); }};
+Job MakeDedupJob(const std::string& entries, size_t partitions, bool finds_near, const Config& config) {
+  Job job{.name = "index, finding duplicates",
+          .inputs = {{JobInput::Kind::kMapped, entries, PageEntry::kJavaClass}},
+          .partitions = partitions};
+  SetTasks<DefineDuplicates>(job, config, finds_near);
+  return job;
 }
 
 }  // namespace nuthatch::indexer

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <string>
 
+#include "base/config.h"
 #include "mapreduce/job.h"
 
 namespace nuthatch::indexer {
@@ -14,6 +15,6 @@ namespace nuthatch::indexer {
 // The better page is a canonical one, then the one on https, the one that the crawldb does not call a
 // duplicate, the one with the higher link score, the shorter URL, the lower URL. That order is total, so the
 // best of all copies always stays.
-Job MakeDedupJob(const std::string& entries, size_t partitions, bool finds_near);
+Job MakeDedupJob(const std::string& entries, size_t partitions, bool finds_near, const Config& config);
 
 }  // namespace nuthatch::indexer

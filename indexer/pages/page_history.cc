@@ -3,10 +3,11 @@
 #include <xxhash.h>
 
 #include <algorithm>
-#include <filesystem>
+#include <array>
 #include <numeric>
 
 #include "base/directory.h"
+#include "base/pack.h"
 #include "base/strings.h"
 #include "segment/layout.h"
 #include "segment/records/content.h"
@@ -16,22 +17,21 @@ namespace {
 
 using Table = PageInputs::Table;
 
-bool FoundNoPage(CrawlStatus status) {
-  return status == CrawlStatus::kFetchGone || status == CrawlStatus::kFetchRedirPerm ||
-         status == CrawlStatus::kFetchRedirTemp;
+std::string_view JavaClassOf(Table table) {
+  constexpr std::array kClasses = {PageEntry::kJavaClass,  PageEntry::kJavaClass, CrawlDatum::kJavaClass,
+                                   CrawlDatum::kJavaClass, Inlinks::kJavaClass,   ParseData::kJavaClass,
+                                   ParseText::kJavaClass,  Content::kJavaClass};
+  return kClasses.at(static_cast<size_t>(table));
 }
 
 uint64_t WithNumber(uint64_t hash, int64_t number) {
   return XXH3_64bits_withSeed(&number, sizeof number, hash);
 }
 
-// A segment may be parsed again, with other settings.
+// A segment may be parsed again, with other settings. That replaces all of its parts.
 uint64_t StampOfParse(const std::string& segment, uint64_t hash) {
-  for (const std::string& file : PartFiles(JoinPath(segment, kParseData))) {
-    hash = WithNumber(hash, static_cast<int64_t>(FileSize(file)));
-    hash = WithNumber(hash, std::filesystem::last_write_time(file).time_since_epoch().count());
-  }
-  return hash;
+  const FileFacts part = Examine(PartFiles(JoinPath(segment, kParseData))[0]).value_or(FileFacts());
+  return WithNumber(WithNumber(hash, static_cast<int64_t>(part.size)), part.modified_nanos);
 }
 
 // The user's own metadata, as from a seed list, may become fields.
@@ -71,26 +71,42 @@ PageInputs::PageInputs(const std::string& catalog, const std::string& notebook, 
   for (const std::string& path : paths) {
     segments.push_back({path, Exists(JoinPath(path, kImportedMark)), StampOfParse(path, settings)});
   }
-  const auto add = [&](Table table, size_t segment, std::string path, std::string_view java_class) {
-    inputs.push_back({JobInput::Kind::kSorted, std::move(path), java_class});
+  const auto add = [&](Table table, size_t segment, std::string path) {
+    inputs.push_back({JobInput::Kind::kSorted, std::move(path), JavaClassOf(table)});
     origins.push_back({table, segment});
   };
-  const auto add_of_each_segment = [&](Table table, std::string_view name, std::string_view java_class) {
+  const auto add_of_each_segment = [&](Table table, std::string_view name) {
     for (size_t i = 0; i < paths.size(); ++i) {
       std::string path = JoinPath(paths[i], name);
       // A crawl need not keep the bodies.
-      if (table != Table::kBodies || Exists(path)) add(table, i, std::move(path), java_class);
+      if (table != Table::kBodies || Exists(path)) add(table, i, std::move(path));
     }
   };
-  if (Exists(catalog)) add(Table::kCatalog, 0, catalog, PageEntry::kJavaClass);
-  if (Exists(notebook)) add(Table::kNotebook, 0, notebook, PageEntry::kJavaClass);
-  if (source.crawldb)
-    add(Table::kCrawlDb, 0, CurrentTable(*source.crawldb, "crawldb"), CrawlDatum::kJavaClass);
-  add_of_each_segment(Table::kFetches, kCrawlFetch, CrawlDatum::kJavaClass);
-  if (source.linkdb) add(Table::kLinkDb, 0, CurrentTable(*source.linkdb, "linkdb"), Inlinks::kJavaClass);
-  add_of_each_segment(Table::kData, kParseData, ParseData::kJavaClass);
-  add_of_each_segment(Table::kText, kParseText, ParseText::kJavaClass);
-  if (source.add_binary_content) add_of_each_segment(Table::kBodies, kContent, Content::kJavaClass);
+  if (Exists(catalog)) add(Table::kCatalog, 0, catalog);
+  if (Exists(notebook)) add(Table::kNotebook, 0, notebook);
+  if (source.crawldb) add(Table::kCrawlDb, 0, CurrentTable(*source.crawldb, "crawldb"));
+  add_of_each_segment(Table::kFetches, kCrawlFetch);
+  if (source.linkdb) add(Table::kLinkDb, 0, CurrentTable(*source.linkdb, "linkdb"));
+  add_of_each_segment(Table::kData, kParseData);
+  add_of_each_segment(Table::kText, kParseText);
+  if (source.add_binary_content) add_of_each_segment(Table::kBodies, kContent);
+}
+
+std::string PageInputs::Serialize() const {
+  std::string bytes = Pack(std::tie(origins, segments));
+  for (const JobInput& input : inputs) AppendPlain(bytes, input.path);
+  return bytes;
+}
+
+PageInputs PageInputs::Deserialize(std::string_view bytes) {
+  PageInputs pages;
+  TakePlain(bytes, pages.origins);
+  TakePlain(bytes, pages.segments);
+  for (const Origin& origin : pages.origins) {
+    pages.inputs.push_back({JobInput::Kind::kSorted, "", JavaClassOf(origin.table)});
+    TakePlain(bytes, pages.inputs.back().path);
+  }
+  return pages;
 }
 
 PageHistory::PageHistory(const PageInputs& inputs, Values& values)
@@ -122,7 +138,7 @@ void PageHistory::ReadFetch() {
   const bool has_body = fetch.status == CrawlStatus::kFetchSuccess;
   if (has_body) ++fetches_[origin().segment].count;
   if (fetch.fetch_time >= held_) return;
-  if (FoundNoPage(fetch.status)) went_ = std::max(went_, fetch.fetch_time);
+  if (IsGoneOrMoved(fetch.status)) went_ = std::max(went_, fetch.fetch_time);
   if (has_body || fetch.status == CrawlStatus::kFetchNotModified)
     answered_ = std::max(answered_, fetch.fetch_time);
   if (!has_body) return;

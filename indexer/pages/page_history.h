@@ -16,7 +16,8 @@ namespace nuthatch::indexer {
 // Whether a status in the crawldb says that the URL has no page.
 bool MeansNoPage(CrawlStatus status);
 
-// The page job's inputs. Copyable.
+// The page job's inputs. Copyable, and plain enough for SetTasks, which spares each task a look at every
+// segment.
 struct PageInputs {
   enum class Table { kCatalog, kNotebook, kCrawlDb, kFetches, kLinkDb, kData, kText, kBodies };
 
@@ -35,6 +36,10 @@ struct PageInputs {
   // empty or missing. The segments must be parsed. `settings` is a hash of all else that shapes a document.
   PageInputs(const std::string& catalog, const std::string& notebook, const CrawlSource& source,
              uint64_t settings);
+  PageInputs() = default;
+
+  std::string Serialize() const;
+  static PageInputs Deserialize(std::string_view bytes);
 
   std::vector<JobInput> inputs;
   std::vector<Origin> origins;  // Of each input.

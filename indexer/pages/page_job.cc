@@ -12,6 +12,8 @@
 #include "indexer/pages/notebook.h"
 #include "indexer/pages/page_output.h"
 #include "indexer/pages/page_rules.h"
+#include "indexer/update/shard_tasks.h"
+#include "mapreduce/recipe.h"
 #include "shard/ledger.h"
 
 namespace nuthatch::indexer {
@@ -44,12 +46,14 @@ class PageReducer final : public Reducer {
   PageReducer(PageJobSettings settings, const ReduceTask& task)
       : settings_(std::move(settings)),
         counters_(task.counters),
+        listed_(task.counters[std::string(kListedCounter)]),
         output_(task, settings_.batch_bytes),
         command_(settings_.command, [this](PageOutcome outcome) { output_.Add(std::move(outcome)); }) {}
 
   void Reduce(std::string_view id, Values& values) override {
     PageHistory history(settings_.inputs, values);
     if (!history.HasVersion() && !history.indexed) return;
+    if (history.indexed) ++listed_;
     PageOutcome outcome{std::string(id), history.indexed.value_or(PageEntry())};
     outcome.left_out = Update(history, outcome);
     if (outcome.left_out.empty() && !outcome.document && !history.indexed) return;  // Nothing parsed.
@@ -69,10 +73,7 @@ class PageReducer final : public Reducer {
   void Finish() override {
     command_.Finish();
     output_.Close();
-    for (const auto& [name, kind] : command_.schema()) {
-      if (!settings_.command.schema.contains(name))
-        ++counters_[fmt::format("{}{} {}", kFieldCounter, KindName(kind), name)];
-    }
+    CountNewFields(settings_.command.schema, command_.schema(), counters_);
   }
 
  private:
@@ -104,9 +105,24 @@ class PageReducer final : public Reducer {
 
   PageJobSettings settings_;
   Counters& counters_;
+  int64_t& listed_;
   PageOutput output_;
   DocumentCommand command_;
 };
+
+void DefinePages(Job& job, const Config& config, const PageInputs& inputs, const CrawlSource& source,
+                 const shard::Schema& schema, const std::string& removals, size_t batch_bytes) {
+  PageJobSettings settings{.inputs = inputs,
+                           .options = PageOptions(config),
+                           .rules = PageRules(source, config),
+                           .command = DocumentCommandOptions(config, schema),
+                           .removals = shard::Removals::Parse(removals, "the list of removed pages"),
+                           .batch_bytes = batch_bytes};
+  settings.options.base64 = source.base64;
+  job.make_reducer = [settings](const ReduceTask& task) {
+    return std::make_unique<PageReducer>(settings, task);
+  };
+}
 
 }  // namespace
 
@@ -117,22 +133,16 @@ shard::Removals RemovalsOf(const CrawlSource& source, const std::string& index) 
   return removals;
 }
 
-Job MakePageJob(const std::string& catalog, const CrawlSource& source, size_t partitions,
-                const IndexSettings& index, const DocumentCommandOptions& command, const Config& config) {
-  PageJobSettings settings{.inputs = PageInputs(catalog, NotebookTable(index.directory, kEntriesTable),
-                                                source, HashOfSettings(source, config)),
-                           .options = PageOptions(config),
-                           .rules = PageRules(source, config),
-                           .command = command,
-                           .removals = RemovalsOf(source, index.directory),
-                           .batch_bytes = index.batch_bytes};
-  settings.options.base64 = source.base64;
-  return {.name = "index",
-          .inputs = settings.inputs.inputs,
-          .partitions = partitions,
-          .make_reducer = [settings](const ReduceTask& task) {
-            return std::make_unique<PageReducer>(settings, task);
-          }};
+Job MakePageJob(const std::string& catalog, const std::string& notes, const CrawlSource& source,
+                size_t partitions, IndexUpdate& update, const Config& config) {
+  const PageInputs inputs(catalog, notes, source, HashOfSettings(source, config));
+  Job job{.name = "index", .inputs = inputs.inputs, .partitions = partitions};
+  const std::string files = config.String("index.command.files");
+  for (const std::string_view file : Split(files, ',')) job.files.emplace_back(file);
+  SetTasks<DefinePages>(job, config, inputs, source, update.schema(),
+                        RemovalsOf(source, update.settings().directory).Text(),
+                        update.settings().batch_bytes);
+  return job;
 }
 
 }  // namespace nuthatch::indexer

@@ -5,6 +5,7 @@
 
 #include "indexer/indexer.h"
 #include "indexer/pages/document_command.h"
+#include "indexer/update/index_update.h"
 #include "mapreduce/job.h"
 #include "shard/removals.h"
 
@@ -14,15 +15,17 @@ inline constexpr std::string_view kIndexedCounter = "indexed";
 inline constexpr std::string_view kUnchangedCounter = "unchanged";
 inline constexpr std::string_view kRemovedCounter = "removed";
 inline constexpr std::string_view kCanonicalCounter = "with a canonical URL";
-// Followed by a kind, a space and the name of a field that index.command added.
-inline constexpr std::string_view kFieldCounter = "field of kind ";
-// Any other counter is a reason for leaving pages out.
+inline constexpr std::string_view kListedCounter = "in the catalog";
+inline constexpr std::string_view kEntriesCounter = "entries";
+// Any other counter is a field that index.command added (see TakeNewFields), or a reason for leaving pages
+// out.
 
-// Joins `catalog`, the index's PageEntries, with the crawl, and seals the new and changed pages. All of a
-// new segment's documents fall in one partition. Writes the notebook's tables of entries, one for every
-// document that stays in the index or joins it, and of pages left out.
-Job MakePageJob(const std::string& catalog, const CrawlSource& source, size_t partitions,
-                const IndexSettings& index, const DocumentCommandOptions& command, const Config& config);
+// Joins `catalog`, the index's PageEntries, and `notes`, those of the last run, with the crawl, and seals the
+// new and changed pages. Either table may be missing. All of a new segment's documents fall in one partition.
+// Writes the notebook's tables of entries, one for every document that stays in the index or joins it, and of
+// pages left out.
+Job MakePageJob(const std::string& catalog, const std::string& notes, const CrawlSource& source,
+                size_t partitions, IndexUpdate& update, const Config& config);
 
 // The index's own list and the crawl's, which differ only if the index is kept elsewhere.
 shard::Removals RemovalsOf(const CrawlSource& source, const std::string& index);

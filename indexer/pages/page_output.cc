@@ -33,10 +33,12 @@ void PageOutput::Add(PageOutcome outcome) {
   if (entry.is_removed) Count("taken down by nutch remove");
   if (entry.notes && !entry.notes->canonical.empty()) Count(kCanonicalCounter);
   entries_.Append(outcome.id, Encode(entry));
+  ++entry_count_;
 }
 
 void PageOutput::Close() {
   SealBatch();
+  task_.counters[std::string(kEntriesCounter)] += entry_count_;
   entries_.Close();
   left_out_.Close();
 }

@@ -31,6 +31,7 @@ class PageOutput {
   std::string batch_name_;
   size_t batch_bytes_ = 0;
   size_t batch_count_ = 0;
+  int64_t entry_count_ = 0;
 };
 
 }  // namespace nuthatch::indexer

@@ -1,9 +1,9 @@
 #include "indexer/records/record_batch.h"
 
-#include <sys/stat.h>
-
 #include <algorithm>
+#include <cerrno>
 
+#include "base/directory.h"
 #include "base/error.h"
 #include "base/strings.h"
 #include "indexer/records/record_fields.h"
@@ -17,6 +17,19 @@ constexpr uint64_t kLeastSharedBytes = 1 << 20;
 constexpr size_t kBatchBytesPerLine = 128;
 
 }  // namespace
+
+std::optional<uint64_t> SizeOfLines(const std::string& file) {
+  if (file == "-") return std::nullopt;
+  const std::optional<FileFacts> facts = Examine(file);
+  errno = facts ? EISDIR : ENOENT;
+  if (!facts || facts->is_directory) ThrowSystemError("open", file);
+  return facts->is_regular ? std::optional(facts->size) : std::nullopt;
+}
+
+void RecordBatch::AddLine(LinePlace place, std::string_view text) {
+  weight += std::max(text.size() + 1, kBatchBytesPerLine);
+  lines.push_back({place, std::string(text)});
+}
 
 void RecordBatch::Parse(const shard::Schema& known) {
   JsonRecordParser parser;
@@ -38,10 +51,9 @@ BatchReader::BatchReader(const std::vector<std::string>& files, size_t threads, 
     : files_(files), threads_(threads), batch_bytes_(max_batch_bytes) {
   bool size_known = true;
   for (const std::string& file : files) {
-    struct stat status {};
-    if (file != "-" && stat(file.c_str(), &status) != 0) ThrowSystemError("open", file);
-    size_known &= S_ISREG(status.st_mode);
-    total_bytes_ += status.st_size;
+    const std::optional<uint64_t> size = SizeOfLines(file);
+    size_known &= size.has_value();
+    total_bytes_ += size.value_or(0);
   }
   if (!size_known) total_bytes_ = 0;
   if (total_bytes_ == 0) return;
@@ -62,12 +74,9 @@ std::vector<RecordBatch> BatchReader::NextWave(uint64_t& bytes) {
   std::vector<RecordBatch> wave;
   while (wave.size() < threads_) {
     RecordBatch batch;
-    size_t size = 0;
-    for (std::string_view line; size < batch_bytes_ && NextLine(line);) {
+    for (std::string_view line; batch.weight < batch_bytes_ && NextLine(line);) {
       bytes += line.size() + 1;
-      if (Trim(line).empty()) continue;
-      size += std::max(line.size() + 1, kBatchBytesPerLine);
-      batch.lines.push_back({{file_, reader_->LineNumber()}, std::string(line)});
+      if (!Trim(line).empty()) batch.AddLine({file_, reader_->LineNumber()}, line);
     }
     if (batch.lines.empty()) break;
     wave.push_back(std::move(batch));

@@ -38,14 +38,20 @@ struct RecordBatch {
     bool deleted;
   };
 
+  void AddLine(LinePlace place, std::string_view text);
+
   // Turns `lines` into `records` and `bad_lines`, and guesses the kinds of fields that `known` lacks.
   void Parse(const shard::Schema& known);
 
   std::deque<Line> lines;
+  size_t weight = 0;  // About the memory that they take.
   std::vector<Record> records;
   std::vector<BadLine> bad_lines;
   shard::Schema guessed;
 };
+
+// Empty for a pipe, and for "-". Throws if the file is missing.
+std::optional<uint64_t> SizeOfLines(const std::string& file);
 
 // Cuts files into batches that keep all threads equally busy.
 class BatchReader {

@@ -12,13 +12,13 @@ using shard::DocState;
 
 std::optional<DocAddress> RecordVersions::FindUnchanged(std::string_view id, int64_t fingerprint) const {
   for (size_t i = 0; i < settled_; ++i) {
-    const shard::FieldTerms* ids = segments_[i].reader->terms().Field(shard::kIdField);
+    const shard::FieldTerms* ids = segments_[i].Reader().terms().Field(shard::kIdField);
     const std::optional<shard::TermInfo> term = ids == nullptr ? std::nullopt : ids->Find(id);
     if (!term) continue;
-    const shard::NumericColumn* fingerprints = segments_[i].reader->Numbers(kFingerprintField);
+    const shard::NumericColumn* fingerprints = segments_[i].Reader().Numbers(kFingerprintField);
     shard::PostingsCursor postings(*ids, *term);
     for (int32_t doc = postings.Next(); doc != shard::kNoMoreDocs; doc = postings.Next()) {
-      if (segments_[i].states.at(doc) != DocState::kLive) continue;
+      if (segments_[i].now.states.at(doc) != DocState::kLive) continue;
       if (fingerprints == nullptr || fingerprints->Get(doc) != fingerprint) return std::nullopt;
       return DocAddress{i, static_cast<shard::DocId>(doc)};
     }
@@ -29,7 +29,7 @@ std::optional<DocAddress> RecordVersions::FindUnchanged(std::string_view id, int
 void RecordVersions::Repeat(DocAddress document, LinePlace place) {
   claims_.resize(segments_.size());
   std::vector<Claim>& claims = claims_[document.segment];
-  claims.resize(segments_[document.segment].states.size());
+  claims.resize(segments_[document.segment].size());
   claims[document.doc].place = std::max(claims[document.doc].place, place);
 }
 
@@ -54,7 +54,8 @@ uint64_t RecordVersions::Settle() {
     const bool deleted = ClaimOn(*latest).deleted;
     if (deleted && !ClaimOn(documents.front()).deleted) ++removed;
     for (const DocAddress& document : documents) {
-      if (deleted || &document != latest) segments_[document.segment].states[document.doc] = DocState::kDead;
+      if (deleted || &document != latest)
+        segments_[document.segment].now.states[document.doc] = DocState::kDead;
     }
   });
   return removed;

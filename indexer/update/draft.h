@@ -7,29 +7,56 @@
 #include <string>
 #include <vector>
 
+#include "shard/manifest.h"
 #include "shard/segment_reader.h"
 
 namespace nuthatch::indexer {
 
-// A segment as the next generation will see it.
-struct DraftSegment {
-  // A segment that was sealed alone in `directory`, with every document live.
-  static DraftSegment OpenNew(const std::string& directory);
-  static DraftSegment OpenPublished(std::shared_ptr<const shard::SegmentReader> reader,
-                                    const shard::SegmentCommit& commit);
+// A segment as the next generation will see it. One on HDFS is downloaded only if its reader is asked for.
+class DraftSegment {
+ public:
+  // What a generation says of the documents.
+  struct Standing {
+    std::vector<shard::DocState> states;
+    std::vector<float> link_scores;
 
-  bool is_new() const { return !new_directory.empty(); }
+    bool operator==(const Standing&) const = default;
+  };
+
+  // A segment that was sealed alone in the local `directory`, with every document live.
+  static DraftSegment OpenNew(const std::string& directory);
+
+  // The segments of one shard of the index, oldest first.
+  static std::vector<DraftSegment> OpenShard(const std::string& index, const shard::Manifest& manifest,
+                                             size_t number);
+
+  // The first call is not thread-safe.
+  const shard::SegmentReader& Reader() const;
+
+  bool is_new() const { return label.empty(); }
+  size_t size() const { return now.states.size(); }
   uint32_t Count(shard::DocState state) const;
 
-  std::shared_ptr<const shard::SegmentReader> reader;
-  std::string new_directory;    // Where a new segment waits.
-  shard::SegmentCommit commit;  // Of a published one.
-  std::vector<shard::DocState> states;
-  std::vector<float> link_scores;
+  std::string directory;  // Its shard's, or where a new one waits.
+  std::string label;      // A published one's PublishedLabel.
+  shard::SegmentCommit commit;
+  uint64_t bytes = 0;
+  std::vector<std::string> side_files;  // The paths of a published one's.
+
+  Standing now;
+  Standing published;
+  // Empty, or a number of the caller's for each document, which stays with it through merges.
+  std::vector<uint32_t> tags;
+
+ private:
+  mutable std::shared_ptr<const shard::SegmentReader> reader_;
 };
 
 // A shard's segments, oldest first.
 using DraftShard = std::vector<DraftSegment>;
+
+// Names a segment by its place in a generation.
+std::string PublishedLabel(size_t shard, size_t segment);
 
 struct DocAddress {
   size_t segment;

@@ -2,13 +2,11 @@
 
 #include <fmt/core.h>
 
-#include <set>
-
 #include "base/directory.h"
 #include "base/error.h"
+#include "base/parallel.h"
 #include "base/strings.h"
 #include "shard/ledger.h"
-#include "shard/lucene/commit_point.h"
 #include "shard/lucene/live_docs.h"
 
 namespace nuthatch::indexer {
@@ -24,27 +22,36 @@ std::optional<size_t> ShardNumberOf(const std::string& name) {
   return number;
 }
 
+bool IsOfOneGeneration(std::string_view name) {
+  return name.ends_with(".liv") || name.starts_with("segments_") || name.starts_with(".segments_") ||
+         name.starts_with("ledger_");
+}
+
 void RemoveUnusedShardFiles(const std::string& directory, const shard::ShardEntry& entry) {
-  std::set<std::string, std::less<>> segments;
-  std::set<std::string> current{shard::CommitFileName(entry.commit), shard::Ledger::FileName(entry.ledger)};
-  for (const shard::SegmentCommit& segment : shard::ReadCommit(directory, entry.commit).segments) {
-    segments.insert(segment.name);
-    current.insert(shard::LiveDocs::FileName(segment.name, segment.deletes_generation));
-  }
+  const FilesInUse in_use(entry, shard::ReadCommit(directory, entry.commit));
   for (const std::string& place : {directory, shard::SideDirectory(directory)}) {
     if (!IsDirectory(place)) continue;
     for (const std::string& name : ListDirectory(place)) {
-      const std::string_view segment = shard::SegmentOfFile(name);
-      const bool of_one_generation = name.ends_with(".liv") || name.starts_with("segments_") ||
-                                     name.starts_with(".segments_") || name.starts_with("ledger_");
-      if (of_one_generation ? !current.contains(name) : !segment.empty() && !segments.contains(segment)) {
-        RemoveAll(JoinPath(place, name));
-      }
+      const bool is_ours = IsOfOneGeneration(name) || !shard::SegmentOfFile(name).empty();
+      if (is_ours && !in_use.Has(name)) RemoveAll(JoinPath(place, name));
     }
   }
 }
 
 }  // namespace
+
+FilesInUse::FilesInUse(const shard::ShardEntry& entry, const shard::CommitPoint& commit)
+    : of_this_generation_{shard::CommitFileName(entry.commit), shard::Ledger::FileName(entry.ledger)} {
+  for (const shard::SegmentCommit& segment : commit.segments) {
+    segments_.insert(segment.name);
+    of_this_generation_.insert(shard::LiveDocs::FileName(segment.name, segment.deletes_generation));
+  }
+}
+
+bool FilesInUse::Has(std::string_view name) const {
+  return IsOfOneGeneration(name) ? of_this_generation_.contains(name)
+                                 : segments_.contains(shard::SegmentOfFile(name));
+}
 
 void RequireNoForeignFiles(const std::string& index) {
   // Shards without the mark of an unfinished run are an index that lost its manifest, or someone else's.
@@ -61,9 +68,9 @@ void RemoveUnusedFiles(const std::string& index, const shard::Manifest& manifest
     const std::optional<size_t> number = ShardNumberOf(name);
     if (number && *number >= manifest.shards.size()) RemoveAll(JoinPath(index, name));
   }
-  for (const shard::ShardEntry& entry : manifest.shards) {
-    RemoveUnusedShardFiles(JoinPath(index, entry.name), entry);
-  }
+  ParallelFor(manifest.shards.size(), [&](size_t number) {
+    RemoveUnusedShardFiles(JoinPath(index, manifest.shards[number].name), manifest.shards[number]);
+  });
 }
 
 }  // namespace nuthatch::indexer

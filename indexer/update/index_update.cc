@@ -1,22 +1,16 @@
 #include "indexer/update/index_update.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
-#include <algorithm>
-
+#include "base/error.h"
 #include "base/parallel.h"
 #include "base/progress.h"
 #include "indexer/update/index_files.h"
-#include "indexer/update/merge_policy.h"
 #include "indexer/update/shard_commit.h"
-#include "indexer/update/side_files.h"
-#include "segment/table.h"
+#include "indexer/update/shard_count.h"
 
 namespace nuthatch::indexer {
 namespace {
-
-using shard::DocState;
 
 bool CreateIfAbsent(const std::string& directory) {
   if (Exists(directory)) {
@@ -28,59 +22,42 @@ bool CreateIfAbsent(const std::string& directory) {
   return true;
 }
 
-std::vector<MergeRange> PlanShardMerges(const DraftShard& segments, MergeScope scope, size_t factor) {
-  // A few more segments cost searches less than rewriting them costs a run.
-  constexpr int64_t kMostBatchesLeftApart = 4;
-  const bool joins = scope == MergeScope::kTiersAndBatches &&
-                     std::count_if(segments.begin(), segments.end(), std::mem_fn(&DraftSegment::is_new)) >
-                         kMostBatchesLeftApart;
-  std::vector<SegmentSize> sizes;
-  for (const DraftSegment& segment : segments) {
-    sizes.push_back({segment.reader->files().SizeInBytes(), segment.reader->max_doc(),
-                     segment.Count(DocState::kDead), joins && segment.is_new()});
-  }
-  if (scope != MergeScope::kWholeShards) return PlanMerges(sizes, factor);
-  if (sizes.empty() || (sizes.size() == 1 && sizes[0].dead == 0)) return {};
-  return {{0, sizes.size()}};
-}
-
 }  // namespace
 
-IndexUpdate::IndexUpdate(const IndexSettings& settings, int analyzer)
-    : settings_(settings), created_(CreateIfAbsent(settings.directory)), lock_(settings.directory) {
-  if (shard::HasManifest(settings.directory)) {
-    published_ = std::make_shared<shard::IndexReader>(settings.directory);
-    manifest_ = published_->manifest();
-    if (manifest_.analyzer != analyzer) {
-      throw Error(fmt::format("cannot add to {}: another analyzer made its terms; choose a new directory",
-                              settings.directory));
-    }
-    for (const auto& published : published_->shards()) {
-      DraftShard& draft = shards_.emplace_back();
-      for (size_t i = 0; i < published->segments().size(); ++i) {
-        draft.push_back(DraftSegment::OpenPublished({published_, published->segments()[i].get()},
-                                                    published->commit().segments[i]));
-      }
+IndexUpdate::IndexUpdate(IndexSettings settings, int analyzer)
+    : settings_(std::move(settings)),
+      created_(CreateIfAbsent(settings_.directory)),
+      lock_(settings_.directory) {
+  const std::string& index = settings_.directory;
+  if (shard::HasManifest(index)) {
+    published_ = shard::ReadManifest(index);
+    if (published_.analyzer != analyzer) {
+      throw Error(
+          fmt::format("cannot add to {}: another analyzer made its terms; choose a new directory", index));
     }
   } else {
-    RequireNoForeignFiles(settings.directory);
-    manifest_.analyzer = analyzer;
+    RequireNoForeignFiles(index);
+    published_.analyzer = analyzer;
   }
-  RemoveUnusedFiles(settings.directory, manifest_);
-  work_.emplace(JoinPath(settings.directory, kWorkDirectory));
-
-  const size_t count = settings.shards.value_or(std::max<size_t>(shards_.size(), 1));
-  if (count == shards_.size()) return;
-  DraftShard all;
-  for (DraftShard& draft : shards_) std::move(draft.begin(), draft.end(), std::back_inserter(all));
-  shards_.resize(count);
-  Distribute(all);
+  schema_ = published_.schema;
+  RemoveUnusedFiles(index, published_);
+  work_.emplace(JoinPath(index, kWorkDirectory));
 }
 
 IndexUpdate::~IndexUpdate() {
-  work_.reset();
-  // Succeeds only if a first run failed and left nothing.
-  if (created_) rmdir(settings_.directory.c_str());
+  try {
+    // Without the mark of an unfinished run, the shards of a first run that failed would look foreign.
+    if (!shard::HasManifest(settings_.directory)) RemoveUnusedFiles(settings_.directory, {});
+    work_.reset();
+    lock_.reset();
+    if (created_) RemoveIfEmpty(settings_.directory);
+  } catch (const std::exception& error) {
+    Warn(error.what());
+  }
+}
+
+void IndexUpdate::PlanShards(uint64_t added_bytes) {
+  settings_.shards = ChooseShardCount(settings_, published_, added_bytes);
 }
 
 std::string IndexUpdate::MakeScratch() {
@@ -89,96 +66,43 @@ std::string IndexUpdate::MakeScratch() {
   return path;
 }
 
-void IndexUpdate::Distribute(const DraftShard& segments) {
-  std::vector<std::vector<uint16_t>> targets;
-  for (const DraftSegment& segment : segments) targets.emplace_back(segment.states.size());
-  ForEachId(segments, [&](std::string_view id, std::span<const DocAddress> documents) {
-    for (const auto& [segment, doc] : documents) targets[segment][doc] = HashPartition(id, shards_.size());
-  });
-  Progress progress("index, dividing", "shards", shards_.size());
-  const auto fill = [&](size_t number) {
-    shards_[number].clear();
-    std::optional<DraftSegment> merged = MergeDrafts(
-        segments, MakeScratch(), [&](DocAddress at) { return targets[at.segment][at.doc] == number; });
-    if (merged) shards_[number].push_back(std::move(*merged));
-    progress.Add(1);
-  };
-  ParallelFor(shards_.size(), fill, settings_.threads);
+IndexDraft IndexUpdate::DraftHere() {
+  if (IsRemote(settings_.directory)) local_work_.emplace(CreateTemporaryDirectory());
+  return {settings_, published_, std::nullopt, local_work_ ? local_work_->Path() : MakeScratch()};
 }
 
-void IndexUpdate::Merge(MergeScope scope) {
-  std::vector<std::span<DraftSegment>> merges;
-  for (DraftShard& draft : shards_) {
-    std::erase_if(draft, [](const DraftSegment& s) { return s.Count(DocState::kDead) == s.states.size(); });
-    for (const auto [begin, end] : PlanShardMerges(draft, scope, settings_.merge_factor)) {
-      merges.emplace_back(draft.begin() + begin, draft.begin() + end);
-    }
-  }
-  Progress progress("index, merging", "merges", merges.size());
-  const auto merge = [&](size_t i) {
-    DraftSegment merged = MergeDrafts(merges[i], MakeScratch()).value();
-    for (DraftSegment& source : merges[i]) {
-      if (source.is_new()) RemoveAll(source.new_directory);
-      source = {};
-    }
-    merges[i].front() = std::move(merged);
-    progress.Add(1);
-  };
-  ParallelFor(merges.size(), merge, settings_.threads);
-  for (DraftShard& draft : shards_) std::erase_if(draft, [](const DraftSegment& s) { return !s.reader; });
+void IndexUpdate::Publish(IndexDraft& draft, IndexReport& report) {
+  const std::string staging = draft.MakeScratch();
+  report.duplicates = draft.Stage(staging);
+  if (!local_work_) return Publish(staging, report);
+  const std::string uploaded = JoinPath(MakeScratch(), "shards");
+  CopyTree(staging, uploaded);
+  Publish(uploaded, report);
 }
 
-void IndexUpdate::BuildSideFiles() {
-  std::vector<std::pair<const DraftSegment*, std::string>> tasks;
-  for (size_t number = 0; number < shards_.size(); ++number) {
-    const std::string side = shard::SideDirectory(JoinPath(settings_.directory, shard::ShardName(number)));
-    for (const DraftSegment& segment : shards_[number]) tasks.emplace_back(&segment, side);
-  }
-  std::stable_sort(tasks.begin(), tasks.end(), [](const auto& a, const auto& b) {
-    return a.first->reader->files().SizeInBytes() > b.first->reader->files().SizeInBytes();
-  });
-  Progress progress("index, finishing", "segments", tasks.size());
-  const auto build = [&](size_t i) {
-    const auto& [segment, side] = tasks[i];
-    if (segment->is_new()) {
-      WriteSideFiles(*segment->reader, settings_, shard::SideDirectory(segment->new_directory));
-    } else {
-      RestoreSideFiles(*segment->reader, settings_, side, MakeScratch());
-    }
-    segment->reader->files().ReleasePages();
-    progress.Add(1);
-  };
-  ParallelFor(tasks.size(), build, settings_.threads);
-}
-
-void IndexUpdate::Publish(IndexReport& report) {
-  Merge(settings_.optimize ? MergeScope::kWholeShards : MergeScope::kTiersAndBatches);
-  BuildSideFiles();
-
-  const shard::Manifest before = IsFirst() ? shard::Manifest() : published_->manifest();
-  manifest_.shards.resize(shards_.size());
-  for (size_t number = 0; number < shards_.size(); ++number) {
-    const bool existed = number < before.shards.size();
-    manifest_.shards[number].name = shard::ShardName(number);
-    CommitShard(settings_.directory, before.generation + 1, shards_[number],
-                existed ? published_->shards()[number].get() : nullptr, manifest_.shards[number]);
-    for (const DraftSegment& segment : shards_[number]) {
-      report.duplicates += std::count_if(segment.states.begin(), segment.states.end(), shard::IsDuplicate);
-    }
-  }
-  if (manifest_ != before) {
-    ++manifest_.generation;
-    SyncPath(settings_.directory);
-    shard::WriteManifest(settings_.directory, manifest_);
-    RemoveUnusedFiles(settings_.directory, manifest_);
+void IndexUpdate::Publish(const std::string& staging, IndexReport& report) {
+  const std::string& index = settings_.directory;
+  shard::Manifest next{published_.generation, published_.analyzer, schema_};
+  next.shards.resize(shards());
+  ParallelFor(
+      shards(), [&](size_t number) { next.shards[number] = InstallShard(staging, number, index); },
+      settings_.threads);
+  if (next != published_) {
+    // Side files that were built again, or files that were not yet listed, make no new generation.
+    if (shard::ManifestText(next) != shard::ManifestText(published_)) ++next.generation;
+    SyncPath(index);
+    shard::WriteManifest(index, next);
+    RemoveUnusedFiles(index, next);
   }
 
-  for (const auto& [name, kind] : manifest_.schema) {
-    if (!before.schema.contains(name) && !shard::StandardKind(name)) report.new_fields.emplace(name, kind);
+  for (const auto& [name, kind] : schema_) {
+    if (!published_.schema.contains(name) && !shard::StandardKind(name))
+      report.new_fields.emplace(name, kind);
   }
-  report.generation = manifest_.generation;
-  report.documents = manifest_.LiveDocuments();
-  report.shards = shards_.size();
+  report.generation = next.generation;
+  report.documents = next.LiveDocuments();
+  report.shards = shards();
+  published_ = std::move(next);
 }
 
 }  // namespace nuthatch::indexer

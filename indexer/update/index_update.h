@@ -1,60 +1,52 @@
 #pragma once
 
-#include <atomic>
-#include <memory>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "base/directory.h"
 #include "indexer/indexer.h"
-#include "indexer/update/draft.h"
-#include "shard/index_reader.h"
+#include "indexer/update/index_draft.h"
 
 namespace nuthatch::indexer {
 
-enum class MergeScope { kTiers, kTiersAndBatches, kWholeShards };
-
-// One run's change to an index, which it locks and, if need be, creates. The caller adds segments to the
-// draft and sets the states of documents; nothing shows until Publish.
+// One run's hold on an index, which it locks and, if need be, creates. It reads and writes only the manifest
+// and the like; the shards are the work of IndexDrafts, here or in tasks. Nothing shows until Publish.
 class IndexUpdate {
  public:
   // `analyzer` made the terms that will be added. Refuses a directory that holds anything but an index, and
-  // an index whose terms another analyzer made. `settings` must outlive the update.
-  IndexUpdate(const IndexSettings& settings, int analyzer);
+  // an index whose terms another analyzer made.
+  IndexUpdate(IndexSettings settings, int analyzer);
   ~IndexUpdate();
 
-  bool IsFirst() const { return published_ == nullptr; }
+  // Settles the number of shards, for a run that may add about that much to the index. Call it first.
+  void PlanShards(uint64_t added_bytes);
 
-  // As many as the settings ask for. A document belongs in shard HashPartition(id, shards().size()).
-  std::vector<DraftShard>& shards() { return shards_; }
-  shard::Schema& schema() { return manifest_.schema; }
+  const IndexSettings& settings() const { return settings_; }
+  size_t shards() const { return settings_.shards.value(); }
+  // The current generation. It has no shards while there is none.
+  const shard::Manifest& published() const { return published_; }
+  shard::Schema& schema() { return schema_; }
 
-  // A new, empty directory that goes when the update ends. Thread-safe.
+  // A new, empty directory on the index's file system that goes when the update ends.
   std::string MakeScratch();
 
-  // Replaces the draft with the documents of `segments`, each in its shard.
-  void Distribute(const DraftShard& segments);
+  // A draft of all shards, for this process to work on.
+  IndexDraft DraftHere();
+  void Publish(IndexDraft& draft, IndexReport& report);
 
-  // Drops the segments that are all dead, and merges others in tiers.
-  void Merge() { Merge(MergeScope::kTiers); }
-
-  // Merges, and publishes the draft as the next generation unless it equals the current one. Fills in what
-  // `report` says of the index. Call once.
-  void Publish(IndexReport& report);
+  // Publishes the shards that drafts have staged in a scratch directory as the next generation, unless it
+  // equals the current one. Fills in what `report` says of the index, but for the duplicates. Call once.
+  void Publish(const std::string& staging, IndexReport& report);
 
  private:
-  void Merge(MergeScope scope);
-  void BuildSideFiles();
-
-  const IndexSettings& settings_;
+  IndexSettings settings_;
   bool created_;
-  DirectoryLock lock_;
+  std::optional<DirectoryLock> lock_;
   std::optional<ScratchDirectory> work_;
-  std::atomic<size_t> scratch_count_ = 0;
-  std::shared_ptr<const shard::IndexReader> published_;
-  shard::Manifest manifest_;
-  std::vector<DraftShard> shards_;
+  std::optional<ScratchDirectory> local_work_;  // For an index on HDFS.
+  size_t scratch_count_ = 0;
+  shard::Manifest published_;
+  shard::Schema schema_;
 };
 
 }  // namespace nuthatch::indexer

@@ -4,14 +4,19 @@
 #include <string>
 
 #include "indexer/update/draft.h"
-#include "shard/shard_reader.h"
+
+// A shard is committed in two steps. Whoever holds its draft stages the files that the index lacks, in
+// folders named as in the index. The holder of the index's lock then moves them in, which changes no file
+// that the current generation needs.
 
 namespace nuthatch::indexer {
 
-// Moves a draft's new segments into their shard, writes whatever else differs from `published` (null for a
-// new shard) under names that carry `generation`, and syncs it. No file of the current generation changes.
-// `entry` names the shard, and is brought up to date.
-void CommitShard(const std::string& index, uint64_t generation, const DraftShard& draft,
-                 const shard::ShardReader* published, shard::ShardEntry& entry);
+// Moves the draft's new segments under `staging`, and writes there whatever else differs from `published`,
+// under names that carry the next generation.
+void StageShard(const std::string& index, const shard::Manifest& published, size_t number,
+                const DraftShard& draft, const std::string& staging);
+
+// Moves a staged shard into the index, durably, and returns its entry for the manifest.
+shard::ShardEntry InstallShard(const std::string& staging, size_t number, const std::string& index);
 
 }  // namespace nuthatch::indexer

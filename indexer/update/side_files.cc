@@ -26,32 +26,24 @@ void WriteStems(const shard::SegmentReader& segment, std::string_view languages,
   file->Finish();
 }
 
-bool HasAccelerators(const shard::SegmentReader& segment, const std::string& side_directory) {
-  const std::vector<std::string> names = ListDirectory(side_directory);
-  return std::any_of(names.begin(), names.end(), [&](const std::string& name) {
-    return shard::SegmentOfFile(name) == segment.info().name &&
-           !name.ends_with(shard::kStemsFormat.extension);
-  });
-}
-
 }  // namespace
 
-void WriteSideFiles(const shard::SegmentReader& segment, const IndexSettings& settings,
-                    const std::string& directory) {
+void WriteMissingSideFiles(const DraftSegment& segment, const IndexSettings& settings,
+                           const std::string& directory) {
+  const auto is_stems = [](const std::string& path) { return path.ends_with(shard::kStemsFormat.extension); };
+  const std::vector<std::string>& paths = segment.side_files;
+  // Only a reader can tell a table of another version, which is not worth a download.
+  const bool needs_stems = IsRemote(segment.directory) ? std::none_of(paths.begin(), paths.end(), is_stems)
+                                                       : segment.Reader().stems() == nullptr;
+  const Accelerator& accelerator = TheAccelerator();
+  const bool needs_accelerators = settings.accelerates && accelerator.write != nullptr &&
+                                  segment.size() >= accelerator.least_documents &&
+                                  std::all_of(paths.begin(), paths.end(), is_stems);
+  if (!needs_stems && !needs_accelerators) return;
   CreateDirectories(directory);
-  WriteStems(segment, settings.stem_languages, directory);
-  if (settings.accelerate) settings.accelerate(segment, directory);
-}
-
-void RestoreSideFiles(const shard::SegmentReader& segment, const IndexSettings& settings,
-                      const std::string& side_directory, const std::string& scratch) {
-  CreateDirectories(side_directory);
-  if (segment.stems() == nullptr) WriteStems(segment, settings.stem_languages, scratch);
-  if (settings.accelerate && !HasAccelerators(segment, side_directory)) settings.accelerate(segment, scratch);
-  for (const std::string& name : ListDirectory(scratch)) {
-    SyncPath(JoinPath(scratch, name));
-    Rename(JoinPath(scratch, name), JoinPath(side_directory, name));
-  }
+  if (needs_stems) WriteStems(segment.Reader(), settings.stem_languages, directory);
+  if (needs_accelerators) accelerator.write(segment.Reader(), directory);
+  segment.Reader().files().ReleasePages();
 }
 
 }  // namespace nuthatch::indexer

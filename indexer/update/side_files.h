@@ -3,15 +3,13 @@
 #include <string>
 
 #include "indexer/indexer.h"
+#include "indexer/update/draft.h"
 
 namespace nuthatch::indexer {
 
-// Creates `directory` and writes a new segment's stem table and accelerators there.
-void WriteSideFiles(const shard::SegmentReader& segment, const IndexSettings& settings,
-                    const std::string& directory);
-
-// Builds in `scratch` whichever of those a published segment lacks, and moves them to `side_directory`.
-void RestoreSideFiles(const shard::SegmentReader& segment, const IndexSettings& settings,
-                      const std::string& side_directory, const std::string& scratch);
+// Writes the segment's stem table and its accelerators, unless it has them, into `directory`, which is
+// created if need be.
+void WriteMissingSideFiles(const DraftSegment& segment, const IndexSettings& settings,
+                           const std::string& directory);
 
 }  // namespace nuthatch::indexer

@@ -5,29 +5,27 @@
 
 #include <cmath>
 
-#include "base/error.h"
 #include "base/strings.h"
 #include "crawler/url/host.h"
 #include "crawler/url/url.h"
-#include "shard/id_lookup.h"
 
 namespace nuthatch::indexer {
 namespace {
 
 using Item = FieldList::Item;
 
-FieldList StoredFields(const shard::FoundDocument& found, const shard::Schema& schema) {
+FieldList StoredFields(const shard::SegmentReader& segment, shard::DocId doc, const shard::Schema& schema) {
   FieldList list;
-  shard::StoredDocument stored = found.segment->Document(found.doc);
+  shard::StoredDocument stored = segment.Document(doc);
   for (const shard::StoredValue& value : stored.values()) {
     const std::string& name = value.field->name;
     if (name == shard::kNoArchiveField) list.Add("cache", {stored.Read(value)});
     if (name.starts_with('_') || value.type == shard::StoredType::kBytes) continue;
-    const shard::NumericColumn* column = found.segment->Numbers(name);
+    const shard::NumericColumn* column = segment.Numbers(name);
     if (column == nullptr) {
       list.Add(name, {stored.Read(value)});
     } else if (list.Get(name).empty()) {
-      for (auto [at, end] = column->ValuesOf(found.doc); at < end; ++at) {
+      for (auto [at, end] = column->ValuesOf(doc); at < end; ++at) {
         list.Add(name, FieldList::NumberItem(column->ValueAt(at), schema.at(name)));
       }
     }
@@ -57,11 +55,9 @@ void ApplyMapping(const FieldMapping& mapping, FieldList& list) {
 
 }  // namespace
 
-FieldList EngineDocument(const shard::IndexReader& index, std::string_view id, const PageEntry& entry,
-                         const Writer& writer) {
-  const std::optional<shard::FoundDocument> found = FindDocument(index, id);
-  if (!found) throw Error(fmt::format("{} is missing from the index", id));
-  FieldList list = StoredFields(*found, index.manifest().schema);
+FieldList EngineDocument(const shard::SegmentReader& segment, const shard::Schema& schema,
+                         std::string_view id, const PageEntry& entry, const Writer& writer) {
+  FieldList list = StoredFields(segment, entry.doc, schema);
   JoinTexts(list);
   for (const std::string& name : writer.unsent_fields) list.Take(name);
   for (const Item& type : list.Get(shard::kTypeField)) {

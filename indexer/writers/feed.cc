@@ -47,8 +47,9 @@ std::vector<std::string> RecordsOfOtherEngines(const std::string& index, const s
   return others;
 }
 
-void FeedEngines(const Feed& feed, const CrawlSource& source, const std::string& directory,
-                 IndexUpdate& update, JobRunner& runner, IndexReport& report) {
+void FeedEngines(const Feed& feed, const CrawlSource& source, IndexUpdate& update, const Config& config,
+                 JobRunner& runner, IndexReport& report) {
+  const std::string& directory = update.settings().directory;
   const size_t partitions = PartFiles(NotebookTable(directory, kEntriesTable)).size();
   for (const Writer& writer : feed.writers) {
     const std::string sent = SentTableOf(writer, directory);
@@ -57,7 +58,7 @@ void FeedEngines(const Feed& feed, const CrawlSource& source, const std::string&
     try {
       const std::string output = update.MakeScratch();
       const Counters counters =
-          runner.Run(MakeFeedJob(feed, writer, source, directory, sent, partitions), output);
+          runner.Run(MakeFeedJob(feed, writer, source, directory, sent, partitions, config), output);
       const int64_t added = CounterValue(counters, kAddedCounter);
       const int64_t deleted = CounterValue(counters, kDeletedCounter);
       if (feed.commits && (added + deleted > 0 || feed.mode != Feed::Mode::kChanges)) {

@@ -32,9 +32,9 @@ struct Feed {
 // The folders that record what engines other than `writers` have taken from the index.
 std::vector<std::string> RecordsOfOtherEngines(const std::string& index, const std::vector<Writer>& writers);
 
-// Brings each engine up to the index in `directory`, which `update` has published, and adds to the report.
-// One engine's failure is reported there, and does not stop the others.
-void FeedEngines(const Feed& feed, const CrawlSource& source, const std::string& directory,
-                 IndexUpdate& update, JobRunner& runner, IndexReport& report);
+// Brings each engine up to the index that `update` has published, and adds to the report. One engine's
+// failure is reported there, and does not stop the others.
+void FeedEngines(const Feed& feed, const CrawlSource& source, IndexUpdate& update, const Config& config,
+                 JobRunner& runner, IndexReport& report);
 
 }  // namespace nuthatch::indexer

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <deque>
 
 #include "base/directory.h"
@@ -11,6 +12,7 @@
 #include "indexer/pages/page_rules.h"
 #include "indexer/writers/engine_client.h"
 #include "indexer/writers/engine_document.h"
+#include "mapreduce/recipe.h"
 #include "segment/layout.h"
 
 namespace nuthatch::indexer {
@@ -29,12 +31,16 @@ struct SentPage {
   void Write(DataOutput& out) const { out.Long(version); }
 };
 
+// The job's inputs, in order. Either of the last two may be left out.
+enum class FeedTable { kEntries, kLeftOut, kSent, kCrawlDb };
+
 struct FeedJobSettings {
   Feed feed;
   Writer writer;
   std::string index;
+  shard::Manifest manifest;
   shard::Removals removals;
-  std::vector<JobInput> inputs;
+  std::vector<FeedTable> inputs;
 };
 
 // What the inputs say of one URL.
@@ -47,10 +53,11 @@ struct FeedFacts {
 
 class FeedReducer final : public Reducer {
  public:
-  FeedReducer(FeedJobSettings settings, const ReduceTask& task)
-      : settings_(std::move(settings)),
+  FeedReducer(const FeedJobSettings& settings, const ReduceTask& task)
+      : settings_(settings),
         counters_(task.counters),
-        index_(settings_.index),
+        segments_(DraftSegment::OpenShard(settings.index, settings.manifest,
+                                          task.partition % settings.manifest.shards.size())),
         client_(settings_.writer, settings_.feed.parameters),
         shape_(ShapeOfDocuments(settings_.writer)),
         out_(task.OutputPart(kSentOutput), SentPage::kJavaClass, Compression::kNone) {}
@@ -87,11 +94,11 @@ class FeedReducer final : public Reducer {
   FeedFacts Read(Values& values) const {
     FeedFacts facts;
     while (values.Next()) {
-      const std::string_view java_class = settings_.inputs[values.Input()].java_class;
-      if (java_class == PageEntry::kJavaClass) facts.entry = Decode<PageEntry>(values.Value());
-      if (java_class == SentPage::kJavaClass) facts.sent = Decode<SentPage>(values.Value()).version;
-      if (java_class == LeftOutPage::kJavaClass) facts.left_out = Decode<LeftOutPage>(values.Value()).reason;
-      if (java_class != CrawlDatum::kJavaClass) continue;
+      const FeedTable table = settings_.inputs[values.Input()];
+      if (table == FeedTable::kEntries) facts.entry = Decode<PageEntry>(values.Value());
+      if (table == FeedTable::kSent) facts.sent = Decode<SentPage>(values.Value()).version;
+      if (table == FeedTable::kLeftOut) facts.left_out = Decode<LeftOutPage>(values.Value()).reason;
+      if (table != FeedTable::kCrawlDb) continue;
       const CrawlStatus status = CrawlDatum::Peek(values.Value()).status;
       facts.is_gone = (MeansNoPage(status) || status == CrawlStatus::kDbDuplicate) &&
                       !Decode<CrawlDatum>(values.Value()).metadata.Has(kHeldKey);
@@ -104,7 +111,12 @@ class FeedReducer final : public Reducer {
     const int64_t version = (entry.fingerprint ^ shape_) | 1;
     if (mode != Feed::Mode::kChanges && mode != Feed::Mode::kSegments) return;
     if (row.before == version && !(mode == Feed::Mode::kSegments && entry.is_in_segments)) return;
-    row.change.document = EngineDocument(index_, row.change.id, entry, settings_.writer).Json();
+    const auto segment = std::find_if(segments_.begin(), segments_.end(),
+                                      [&](const DraftSegment& each) { return each.label == entry.segment; });
+    if (segment == segments_.end()) throw Error(fmt::format("{} is missing from the index", row.change.id));
+    row.change.document =
+        EngineDocument(segment->Reader(), settings_.manifest.schema, row.change.id, entry, settings_.writer)
+            .Json();
     row.after = version;
   }
 
@@ -139,9 +151,9 @@ class FeedReducer final : public Reducer {
     batch_bytes_ = 0;
   }
 
-  FeedJobSettings settings_;
+  const FeedJobSettings& settings_;
   Counters& counters_;
-  shard::IndexReader index_;
+  DraftShard segments_;
   EngineClient client_;
   int64_t shape_;
   MapFileWriter out_;
@@ -150,24 +162,32 @@ class FeedReducer final : public Reducer {
   size_t batch_bytes_ = 0;
 };
 
+void DefineFeed(Job& job, const Config& config, const Feed& feed, Writer writer, const std::string& index,
+                const std::string& removals, const std::vector<FeedTable>& inputs) {
+  writer.ca_file = CaFileOfWriters(config);  // A task on a cluster has a copy.
+  const FeedJobSettings& settings =
+      job.Keep(FeedJobSettings{feed, std::move(writer), index, shard::ReadManifest(index),
+                               shard::Removals::Parse(removals, "the list of removed pages"), inputs});
+  job.make_reducer = [&](const ReduceTask& task) { return std::make_unique<FeedReducer>(settings, task); };
+}
+
 }  // namespace
 
 Job MakeFeedJob(const Feed& feed, const Writer& writer, const CrawlSource& source, const std::string& index,
-                const std::string& sent, size_t partitions) {
-  FeedJobSettings settings{feed, writer, index, RemovalsOf(source, index)};
-  const auto add = [&](std::string path, std::string_view java_class) {
-    settings.inputs.push_back({JobInput::Kind::kSorted, std::move(path), java_class});
+                const std::string& sent, size_t partitions, const Config& config) {
+  Job job{.name = "index, sending", .partitions = partitions, .runs_once = true};
+  std::vector<FeedTable> tables;
+  const auto add = [&](FeedTable table, std::string path, std::string_view java_class) {
+    tables.push_back(table);
+    job.inputs.push_back({JobInput::Kind::kSorted, std::move(path), java_class});
   };
-  add(NotebookTable(index, kEntriesTable), PageEntry::kJavaClass);
-  add(NotebookTable(index, kLeftOutTable), LeftOutPage::kJavaClass);
-  if (Exists(sent)) add(sent, SentPage::kJavaClass);
-  if (source.crawldb) add(CurrentTable(*source.crawldb, "crawldb"), CrawlDatum::kJavaClass);
-  return {.name = "index, sending",
-          .inputs = settings.inputs,
-          .partitions = partitions,
-          .make_reducer = [settings](const ReduceTask& task) {
-            return std::make_unique<FeedReducer>(settings, task);
-          }};
+  add(FeedTable::kEntries, NotebookTable(index, kEntriesTable), PageEntry::kJavaClass);
+  add(FeedTable::kLeftOut, NotebookTable(index, kLeftOutTable), LeftOutPage::kJavaClass);
+  if (Exists(sent)) add(FeedTable::kSent, sent, SentPage::kJavaClass);
+  if (source.crawldb)
+    add(FeedTable::kCrawlDb, CurrentTable(*source.crawldb, "crawldb"), CrawlDatum::kJavaClass);
+  SetTasks<DefineFeed>(job, config, feed, writer, index, RemovalsOf(source, index).Text(), tables);
+  return job;
 }
 
 }  // namespace nuthatch::indexer

@@ -41,7 +41,7 @@ std::string PluginOf(const WriterDefinition& definition) {
 Writer NewWriter(Engine engine, const Config& config) {
   return {
       .engine = engine,
-      .ca_file = config.Has(kCaProperty) ? *config.FindFile(kCaProperty, {}) : "",
+      .ca_file = CaFileOfWriters(config),
       .retries = config.Int("index.writers.retries", 8, 0),
       .first_pause_millis = config.Int("index.writers.backoff.ms", 100, 0),
       .timeout_millis = static_cast<int64_t>(1000 * config.Double("index.writers.timeout", 120, 0.001, 1e6)),
@@ -153,6 +153,10 @@ std::vector<WriterDefinition> EnabledDefinitions(const Config& config, const Plu
 std::string Writer::Name() const {
   constexpr std::array kNames = {"Solr", "OpenSearch", "Elasticsearch"};
   return fmt::format("{} at {}", kNames[static_cast<size_t>(engine)], Join(urls, ", "));
+}
+
+std::string CaFileOfWriters(const Config& config) {
+  return config.Has(kCaProperty) ? *config.FindFile(kCaProperty, {}) : "";
 }
 
 std::vector<Writer> ConfiguredWriters(const Config& config) {

@@ -44,6 +44,9 @@ struct Writer {
   bool is_stock = false;
 };
 
+// The file of authorities that the settings name for all writers, or an empty path.
+std::string CaFileOfWriters(const Config& config);
+
 // Those that index-writers.xml and plugin.includes enable, and those that our own properties name. Warns of
 // each enabled writer that is of another kind.
 std::vector<Writer> ConfiguredWriters(const Config& config);

@@ -47,7 +47,7 @@ class PageVersions : public testing::Test {
     const Config config;
     EmbeddedRunner runner(config);
     return IndexCrawl({.crawldb = crawl_.Path("crawldb"), .segments = segments_},
-                      {config, crawl_.Path("index")}, config, runner);
+                      IndexSettings::From(config, crawl_.Path("index")), config, runner);
   }
 
   std::string TitleAfterIndexing() {
