@@ -53,7 +53,8 @@ JobPlan JobPlan::Make(const Job& job, const Options& options) {
   const uint64_t split_bytes =
       std::min(options.most_split_bytes, std::max(kMinSplitBytes, plan.map_bytes / options.least_splits + 1));
   for (const Split& whole : whole_files) {
-    const bool is_whole = job.inputs[whole.input].kind == JobInput::Kind::kWhole;
+    const JobInput& input = job.inputs[whole.input];
+    const bool is_whole = !input.IsTable() && !(input.kind == JobInput::Kind::kLines && options.cuts_text);
     const uint64_t pieces = is_whole ? 1 : std::max<uint64_t>(1, (whole.end + split_bytes - 1) / split_bytes);
     for (uint64_t i = 0; i < pieces; ++i) {
       plan.splits.push_back({whole.input, whole.file, whole.end * i / pieces, whole.end * (i + 1) / pieces});

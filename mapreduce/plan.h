@@ -37,6 +37,7 @@ struct JobPlan {
     size_t reducers_at_once = 1;  // In one process.
     size_t least_splits = 1;
     uint64_t most_split_bytes = UINT64_MAX / 2;
+    bool cuts_text = true;  // Each piece of a text file reads all before it, to number its lines.
   };
 
   static JobPlan Make(const Job& job, const Options& options);

@@ -10,12 +10,17 @@ namespace nuthatch {
 namespace {
 
 constexpr size_t kProgressBatch = 256;
+
+// Where sorted inputs are shuffled, a value starts with its input. One from such an input then has its split
+// and its place in that, which keep the table's order.
 constexpr size_t kInputTagBytes = 4;
+constexpr size_t kPlaceBytes = 12;
 
 // Sends records to a sorter.
 class ShuffleEmitter final : public Emitter {
  public:
-  ShuffleEmitter(const Job& job, bool tagged, Sorter& sorter) : job_(job), tagged_(tagged), sorter_(sorter) {}
+  ShuffleEmitter(const Job& job, bool tagged, size_t split, Sorter& sorter)
+      : job_(job), tagged_(tagged), split_(split), sorter_(sorter) {}
 
   void Emit(std::string_view key, std::string_view value) override { EmitFrom(Values::kEmitted, key, value); }
 
@@ -23,6 +28,10 @@ class ShuffleEmitter final : public Emitter {
     if (tagged_) {
       buffer_.clear();
       AppendBigEndian(buffer_, static_cast<uint32_t>(input));
+      if (input != Values::kEmitted) {
+        AppendBigEndian(buffer_, static_cast<uint32_t>(split_));
+        AppendBigEndian(buffer_, count_++);
+      }
       value = buffer_.append(value);
     }
     sorter_.Add(job_.partition(key, job_.partitions), key, value);
@@ -31,6 +40,8 @@ class ShuffleEmitter final : public Emitter {
  private:
   const Job& job_;
   bool tagged_;
+  size_t split_;
+  uint64_t count_ = 0;
   Sorter& sorter_;
   std::string buffer_;
 };
@@ -73,7 +84,9 @@ class ReduceGroups final : public Groups {
     return tag == UINT32_MAX ? kEmitted : tag;
   }
 
-  std::string_view Value() override { return merged_.Value().substr(tagged_ ? kInputTagBytes : 0); }
+  std::string_view Value() override {
+    return merged_.Value().substr(!tagged_ ? 0 : kInputTagBytes + (Input() == kEmitted ? 0 : kPlaceBytes));
+  }
 
  private:
   MergedStream& merged_;
@@ -94,7 +107,7 @@ void RunMapTask(const Job& job, const JobPlan& plan, const MapTask& task, Sorter
                 const Advance& advance) {
   const JobPlan::Split& split = plan.splits[task.number];
   const JobInput& input = job.inputs[split.input];
-  ShuffleEmitter emitter(job, plan.shuffles_sorted, out);
+  ShuffleEmitter emitter(job, plan.shuffles_sorted, task.number, out);
   const std::unique_ptr<Mapper> mapper =
       input.kind == JobInput::Kind::kSorted ? nullptr : job.make_mapper(task);
   const std::unique_ptr<SplitReader> records = OpenSplit(input, split.file, split.begin, split.end);

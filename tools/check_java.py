@@ -24,7 +24,8 @@ def shim_compiles_cleanly() -> bool:
 
 
 def compiles_cleanly(source: Path) -> bool:
-    jars = java.LUCENE if "org.apache.lucene" in source.read_text() else java.NUTCH
+    text = source.read_text()
+    jars = java.LUCENE if "org.apache.lucene" in text else java.HADOOP if ".minikdc." in text else java.NUTCH
     try:
         jars.compile(source, "-Xlint:all", "-Werror")
     except MissingError as error:

@@ -1,6 +1,7 @@
 """`parse` and `updatedb` on YARN beside Apache Nutch's own jobs, and tasks' memory on skewed data."""
 
 import argparse
+import os
 import re
 import shutil
 import subprocess
@@ -142,6 +143,7 @@ def main() -> None:
     keep_orphans()
     with HadoopCluster(folder / "cluster") as cluster:
         cluster.start_yarn()
+        os.environ.update(cluster.env)
         bench = Bench(folder, Hdfs(cluster.env, "/bench"), args.nutch_home)
         # The first job uploads the program, and meets cold daemons.
         bench.ours("inject", bench.hdfs / "warm", bench.hdfs.write("warm.txt", b"http://warm.test/"))

@@ -73,10 +73,11 @@ JobDescription Describe(const Job& job) {
   const uint64_t task_bytes =
       Config::Deserialize(job.recipe.config)
           .Int("mapreduce.input.fileinputformat.split.maxsize", kUsualTaskBytes, 1 << 10);
-  JobDescription description{.name = job.name,
-                             .partitions = job.partitions,
-                             .recipe = job.recipe,
-                             .plan = JobPlan::Make(job, {.most_split_bytes = task_bytes})};
+  JobDescription description{
+      .name = job.name,
+      .partitions = job.partitions,
+      .recipe = job.recipe,
+      .plan = JobPlan::Make(job, {.most_split_bytes = task_bytes, .cuts_text = false})};
   for (const JobInput& input : job.inputs)
     description.inputs.push_back({input.kind, input.path, std::string(input.java_class)});
   description.task_starts = TaskStarts(job, description.plan, task_bytes);

@@ -97,6 +97,15 @@ TEST_P(EmbeddedRunnerTest, ASortedInputComesFirstHoweverItIsPartitioned) {
   }
 }
 
+TEST_P(EmbeddedRunnerTest, ASortedInputKeepsTheOrderOfAKeysValuesThroughAShuffle) {
+  CreateDirectories(temp.Path("table"));
+  MapFileWriter table(temp.Path("table/" + PartName(0)), kAnyClass, Compression::kNone);
+  for (const char* value : {"c", "a", "b"}) table.Append("key", value);
+  table.Close();
+  const JobInput sorted{JobInput::Kind::kSorted, temp.Path("table"), kAnyClass};
+  EXPECT_EQ(Run({.inputs = {sorted}, .partitions = 20}, "out").at("key"), "cab");
+}
+
 TEST_P(EmbeddedRunnerTest, ACombinerKeepsWhatMatters) {
   Table expected;
   const auto keep_least = [](std::string_view key, Values& values, Emitter& out) {
