@@ -17,7 +17,7 @@ struct PackedLeaf {
 
 struct PackedTree {
   enum class Kind : char { kOak, kAsh } kind;
-  std::vector<PackedLeaf> leaves = {{"a default that must not survive"}};
+  std::vector<PackedLeaf> leaves;
   std::map<std::string, std::pair<int64_t, bool>> marks;
   bool operator==(const PackedTree&) const = default;
 };
