@@ -3,22 +3,21 @@
 
 #include <algorithm>
 
+#include "base/join_files.h"
 #include "base/progress.h"
 #include "base/strings.h"
 #include "cli/export/commands.h"
 #include "cli/export/export_job.h"
 #include "cli/export/output_directory.h"
 #include "cli/export/times.h"
-#include "mapreduce/embedded_runner.h"
+#include "mapreduce/runner.h"
 
 namespace nuthatch {
 namespace {
 
 TableFormat TakeTableFormat(Arguments& arguments) {
   const std::string name = arguments.Value("format").value_or("jsonl");
-  for (const TableFormat& format : {JsonLinesFormat(), CsvFormat(), HiveFormat()}) {
-    if (EqualsIgnoreCase(name, format.name)) return format;
-  }
+  if (const std::optional<TableFormat> format = TableFormat::Find(name)) return *format;
   throw UsageError(fmt::format("-format takes jsonl, csv or hive, not \"{}\"", name));
 }
 
@@ -62,7 +61,8 @@ int RunExport(Arguments& arguments, Config& config) {
   const std::string& crawl = paths[0];
   RequireCrawlWithSegments(crawl);
   const std::string ledger_directory = config.String("export.ledger.dir", JoinPath(crawl, "exports"));
-  EmbeddedRunner runner(config);
+  RequireJoinable(paths[1]);
+  Runner runner(config, paths[1]);
 
   Counters counters;
   std::optional<int64_t> next_since;
@@ -70,10 +70,10 @@ int RunExport(Arguments& arguments, Config& config) {
     ExportLedger ledger(ledger_directory, JoinPath(staged, ".work"));
     if (options.since) CheckSince(*options.since, ledger, crawl);
     const CrawlSnapshot snapshot(crawl, JoinPath(ledger.Scratch(), "crawl"));
-    const CurrentPages pages(snapshot, options.text.markdown, config);
-    const Job job = MakeExportJob(pages, ledger, options, pages.Partitions(runner));
-    counters = runner.Run(job, staged);
-    snapshot.Confirm();
+    const ScratchDirectory shared(JoinPath(staged, ".shared"));
+    const auto pages = PageSelection::Of(snapshot, options.text.markdown, shared);
+    const Job job = MakeExportJob(pages, ledger, options, pages.Partitions(runner, staged, config), config);
+    counters = snapshot.Read(job, runner, staged);
     options.format.finish(staged, job.partitions, {location, options.since.has_value()});
     // The ledger goes first: a time that is printed must be on record.
     if (ledger.IsWritable()) {

@@ -1,5 +1,7 @@
 #include "cli/export/export_job.h"
 
+#include "mapreduce/recipe.h"
+
 namespace nuthatch {
 namespace {
 
@@ -11,8 +13,8 @@ struct ExportJobSettings {
 
 class ExportReducer final : public Reducer {
  public:
-  ExportReducer(ExportJobSettings settings, const ReduceTask& task)
-      : settings_(std::move(settings)),
+  ExportReducer(const ExportJobSettings& settings, const ReduceTask& task)
+      : settings_(settings),
         counters_(task.counters),
         marks_(task.OutputPart(kExportMarksOutput), ExportMark::kJavaClass, Compression::kNone),
         pages_(settings_.options.format.open_part(kExportPages, task.directory, task.partition)),
@@ -58,24 +60,26 @@ class ExportReducer final : public Reducer {
     counters_[std::string(counter)] += static_cast<int64_t>(amount);
   }
 
-  ExportJobSettings settings_;
+  const ExportJobSettings& settings_;
   Counters& counters_;
   MapFileWriter marks_;
   std::unique_ptr<TablePartWriter> pages_;
   std::unique_ptr<TablePartWriter> links_;
 };
 
+void DefineExport(Job& job, const Config& config, const PageSelection& pages, const ChangeDates& dates,
+                  const ExportOptions& options) {
+  const auto& settings = job.Keep(ExportJobSettings{CurrentPages(pages, config), dates, options});
+  job.make_reducer = [&](const ReduceTask& task) { return std::make_unique<ExportReducer>(settings, task); };
+}
+
 }  // namespace
 
-Job MakeExportJob(const CurrentPages& pages, const ExportLedger& ledger, const ExportOptions& options,
-                  size_t partitions) {
-  const ExportJobSettings settings{pages, ChangeDates(ledger, pages.Inputs()), options};
-  return {.name = "export",
-          .inputs = settings.dates.Inputs(),
-          .partitions = partitions,
-          .make_reducer = [settings](const ReduceTask& task) {
-            return std::make_unique<ExportReducer>(settings, task);
-          }};
+Job MakeExportJob(const PageSelection& pages, const ExportLedger& ledger, const ExportOptions& options,
+                  size_t partitions, const Config& config) {
+  Job job{.name = "export", .inputs = ChangeDates::Inputs(ledger, pages.tables), .partitions = partitions};
+  SetTasks<DefineExport>(job, config, pages, ChangeDates(ledger, pages.tables), options);
+  return job;
 }
 
 }  // namespace nuthatch

@@ -23,7 +23,7 @@ inline constexpr std::string_view kExportedLinksCounter = "links";
 inline constexpr std::string_view kExportedDeletionsCounter = "deletions";
 
 // Its tasks write their parts of the tables in the job's output directory.
-Job MakeExportJob(const CurrentPages& pages, const ExportLedger& ledger, const ExportOptions& options,
-                  size_t partitions);
+Job MakeExportJob(const PageSelection& pages, const ExportLedger& ledger, const ExportOptions& options,
+                  size_t partitions, const Config& config);
 
 }  // namespace nuthatch

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <filesystem>
-
 #include "base/directory.h"
 #include "base/error.h"
 #include "crawler/read/new_directory.h"
@@ -13,12 +11,10 @@ namespace nuthatch {
 void WriteOutputDirectory(
     const std::string& path,
     const std::function<void(const std::string& staged, const std::string& location)>& write) {
-  namespace fs = std::filesystem;
   if (path.empty()) throw UsageError("OUT_DIR is empty");
   // It is the directory that is replaced, and not a link to it.
-  const std::string resolved = fs::weakly_canonical(fs::absolute(path));
-  const std::string location = JoinPath(ParentPath(resolved), BaseName(resolved));
-  if (location == fs::current_path()) {
+  const std::string location = AbsolutePath(path);
+  if (location == AbsolutePath(".")) {
     throw Error(fmt::format("{} is the working directory; name a new directory for the output", path));
   }
   // A killed command's staging directory is cleared away, but a running one's is not.

@@ -4,8 +4,9 @@
 #include "base/strings.h"
 #include "cli/export/commands.h"
 #include "cli/export/output_directory.h"
+#include "cli/export/stream_files.h"
 #include "cli/export/stream_jobs.h"
-#include "mapreduce/embedded_runner.h"
+#include "mapreduce/runner.h"
 
 namespace nuthatch {
 namespace {
@@ -26,30 +27,37 @@ std::optional<ChildProcess::Options> TakeStreamCommand(Arguments& arguments, std
 }
 
 int RunStream(Arguments& arguments, Config& config) {
-  const std::optional<ChildProcess::Options> mapper = TakeStreamCommand(arguments, "mapper", config);
-  const std::optional<ChildProcess::Options> reducer = TakeStreamCommand(arguments, "reducer", config);
+  std::optional<ChildProcess::Options> mapper = TakeStreamCommand(arguments, "mapper", config);
+  std::optional<ChildProcess::Options> reducer = TakeStreamCommand(arguments, "reducer", config);
   const std::optional<int64_t> map_tasks = arguments.Int("numMapTasks", 1, kMaxStreamTasks);
   const std::optional<int64_t> reduce_tasks =
       arguments.Int("numReduceTasks", reducer ? 1 : 0, kMaxStreamTasks);
   const TextForm text = TextForm::Take(arguments);
+  StreamFiles files(arguments);
   const std::vector<std::string> paths = arguments.Rest({"CRAWL_DIR", "OUT_DIR"});
   if (!mapper) throw UsageError("-mapper is missing");
   if (!reducer && reduce_tasks > 0) throw UsageError("-numReduceTasks needs -reducer");
   RequireCrawlWithSegments(paths[0]);
-  EmbeddedRunner runner(config);
+  Runner runner(config, paths[1]);
+  files.Gather(IsRemote(paths[1]));
+  files.Prepare(*mapper);
+  if (reducer) files.Prepare(*reducer);
 
   Counters mapped;
   Counters last;
   WriteOutputDirectory(paths[1], [&](const std::string& staged, const std::string&) {
     const ScratchDirectory lines(JoinPath(staged, ".lines"));
     const CrawlSnapshot snapshot(paths[0], JoinPath(staged, ".crawl"));
-    const CurrentPages pages(snapshot, text.markdown, config);
-    const size_t partitions = map_tasks ? *map_tasks : pages.Partitions(runner);
-    last = mapped = runner.Run(MakeStreamMapJob(pages, text, *mapper, reducer.has_value(), partitions),
-                               reducer ? lines.Path() : staged);
-    snapshot.Confirm();
-    if (reducer)
-      last = runner.Run(MakeStreamReduceJob(lines.Path(), *reducer, reduce_tasks.value_or(1)), staged);
+    const ScratchDirectory shared(JoinPath(staged, ".shared"));
+    const auto pages = PageSelection::Of(snapshot, text.markdown, shared);
+    const size_t partitions = map_tasks ? *map_tasks : pages.Partitions(runner, staged, config);
+    Job mapping = MakeStreamMapJob(pages, text, *mapper, reducer.has_value(), partitions, config);
+    mapping.files = files.Paths();
+    last = mapped = snapshot.Read(mapping, runner, reducer ? lines.Path() : staged);
+    if (!reducer) return;
+    Job reducing = MakeStreamReduceJob(lines.Path(), *reducer, reduce_tasks.value_or(1), config);
+    reducing.files = files.Paths();
+    last = runner.Run(reducing, staged);
   });
   Log(fmt::format("Pages read: {}; lines written to {}: {}",
                   WithCommas(CounterValue(mapped, kStreamedPagesCounter)), paths[1],
@@ -64,7 +72,7 @@ Command StreamCommand() {
   return {"stream", "run your own mapper and reducer commands over a crawl's pages",
           "nutch stream CRAWL_DIR OUT_DIR -mapper COMMAND [-reducer COMMAND] [-numMapTasks N] "
           "[-numReduceTasks N]\n"
-          "            [-markdown] [-main]",
+          "            [-files FILE,...] [-markdown] [-main]",
           RunStream};
 }
 

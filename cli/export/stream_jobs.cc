@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "cli/export/tables/row_text.h"
+#include "mapreduce/recipe.h"
 
 namespace nuthatch {
 namespace {
@@ -57,9 +58,9 @@ class StreamTask {
 // The runner calls it a reducer, since a page is put together from several tables.
 class PageStreamer final : public Reducer {
  public:
-  PageStreamer(CurrentPages pages, TextForm text, const ChildProcess::Options& mapper, bool to_table,
+  PageStreamer(const CurrentPages& pages, TextForm text, const ChildProcess::Options& mapper, bool to_table,
                const ReduceTask& task)
-      : pages_(std::move(pages)), text_(text), counters_(task.counters), task_(mapper, task, to_table) {}
+      : pages_(pages), text_(text), counters_(task.counters), task_(mapper, task, to_table) {}
 
   void Reduce(std::string_view url, Values& values) override {
     indexer::PageHistory history(pages_.Inputs(), values);
@@ -82,7 +83,7 @@ class PageStreamer final : public Reducer {
   void Finish() override { task_.Finish(); }
 
  private:
-  CurrentPages pages_;
+  const CurrentPages& pages_;
   TextForm text_;
   Counters& counters_;
   StreamTask task_;
@@ -109,25 +110,35 @@ class LineStreamer final : public Reducer {
   std::string line_;
 };
 
-}  // namespace
-
-Job MakeStreamMapJob(const CurrentPages& pages, TextForm text, const ChildProcess::Options& mapper,
-                     bool for_reducer, size_t partitions) {
-  return {.name = "stream, mapping",
-          .inputs = pages.Inputs().inputs,
-          .partitions = partitions,
-          .make_reducer = [=](const ReduceTask& task) {
-            return std::make_unique<PageStreamer>(pages, text, mapper, for_reducer, task);
-          }};
+void DefineStreamMap(Job& job, const Config& config, const PageSelection& selection, TextForm text,
+                     const ChildProcess::Options& mapper, bool for_reducer) {
+  const CurrentPages& pages = job.Keep(CurrentPages(selection, config));
+  job.make_reducer = [&, text, for_reducer](const ReduceTask& task) {
+    return std::make_unique<PageStreamer>(pages, text, mapper, for_reducer, task);
+  };
 }
 
-Job MakeStreamReduceJob(const std::string& table, const ChildProcess::Options& reducer, size_t partitions) {
-  return {
-      .name = "stream, reducing",
-      .inputs = {{JobInput::Kind::kMapped, table, kStreamedLineClass}},
-      .make_mapper = [](const MapTask&) { return std::make_unique<LineShuffler>(); },
-      .partitions = partitions,
-      .make_reducer = [=](const ReduceTask& task) { return std::make_unique<LineStreamer>(reducer, task); }};
+void DefineStreamReduce(Job& job, const Config&, const ChildProcess::Options& reducer) {
+  job.make_mapper = [](const MapTask&) { return std::make_unique<LineShuffler>(); };
+  job.make_reducer = [&](const ReduceTask& task) { return std::make_unique<LineStreamer>(reducer, task); };
+}
+
+}  // namespace
+
+Job MakeStreamMapJob(const PageSelection& pages, TextForm text, const ChildProcess::Options& mapper,
+                     bool for_reducer, size_t partitions, const Config& config) {
+  Job job{.name = "stream, mapping", .inputs = pages.tables.inputs, .partitions = partitions};
+  SetTasks<DefineStreamMap>(job, config, pages, text, mapper, for_reducer);
+  return job;
+}
+
+Job MakeStreamReduceJob(const std::string& table, const ChildProcess::Options& reducer, size_t partitions,
+                        const Config& config) {
+  Job job{.name = "stream, reducing",
+          .inputs = {{JobInput::Kind::kMapped, table, kStreamedLineClass}},
+          .partitions = partitions};
+  SetTasks<DefineStreamReduce>(job, config, reducer);
+  return job;
 }
 
 }  // namespace nuthatch

@@ -1,9 +1,8 @@
 #include "cli/export/changes/change_dates.h"
 
-#include <sys/stat.h>
-
 #include <algorithm>
 
+#include "base/pack.h"
 #include "base/strings.h"
 #include "cli/export/pages/page_row.h"
 #include "segment/layout.h"
@@ -15,11 +14,11 @@ namespace {
 int64_t ImportTimeOf(const indexer::PageInputs::Segment& segment) {
   if (!segment.is_imported) return INT64_MIN;
   const std::string file = PartFiles(JoinPath(segment.path, kCrawlFetch))[0];
-  struct stat status {};
-  if (stat(file.c_str(), &status) != 0) ThrowSystemError("examine", file);
+  const std::optional<FileFacts> facts = Examine(file);
+  if (!facts) throw Error(file + " is missing");
   // The kernel stamps files by a clock that is up to one tick behind.
   constexpr int64_t kTickMillis = 10;
-  return status.st_mtim.tv_sec * 1000 + status.st_mtim.tv_nsec / 1'000'000 + kTickMillis;
+  return facts->modified_nanos / 1'000'000 + kTickMillis;
 }
 
 }  // namespace
@@ -40,17 +39,34 @@ bool ChangeDates::WatchedValues::Next() {
 }
 
 ChangeDates::ChangeDates(const ExportLedger& ledger, const indexer::PageInputs& pages) : now_(ledger.Now()) {
-  if (const std::optional<std::string> table = ledger.Table()) {
-    inputs_.push_back({JobInput::Kind::kSorted, *table, ExportMark::kJavaClass});
+  if (!ledger.Times().empty()) {
     ledger_inputs_ = 1;
     last_export_ = ledger.Times().back();
   }
-  inputs_.insert(inputs_.end(), pages.inputs.begin(), pages.inputs.end());
   for (const auto& [table, segment] : pages.origins) {
     import_times_.emplace_back();
     if (table == indexer::PageInputs::Table::kFetches)
       import_times_.back() = ImportTimeOf(pages.segments[segment]);
   }
+}
+
+std::string ChangeDates::Serialize() const {
+  return Pack(std::tie(ledger_inputs_, import_times_, last_export_, now_));
+}
+
+ChangeDates ChangeDates::Deserialize(std::string_view bytes) {
+  ChangeDates dates;
+  auto fields = std::tie(dates.ledger_inputs_, dates.import_times_, dates.last_export_, dates.now_);
+  TakePlain(bytes, fields);
+  return dates;
+}
+
+std::vector<JobInput> ChangeDates::Inputs(const ExportLedger& ledger, const indexer::PageInputs& pages) {
+  std::vector<JobInput> inputs;
+  if (!ledger.Times().empty())
+    inputs.push_back({JobInput::Kind::kSorted, ledger.Table(), ExportMark::kJavaClass});
+  inputs.insert(inputs.end(), pages.inputs.begin(), pages.inputs.end());
+  return inputs;
 }
 
 std::optional<ExportMark> ChangeDates::MarkOf(const WatchedValues& values,

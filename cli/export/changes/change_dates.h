@@ -8,7 +8,7 @@
 
 namespace nuthatch {
 
-// Dates each page's last change. Copyable.
+// Dates each page's last change. Plain enough for SetTasks.
 class ChangeDates {
  public:
   // One URL's values, less the ledger's, for a PageHistory. It notes that mark, and the fetches that go by.
@@ -37,8 +37,13 @@ class ChangeDates {
 
   ChangeDates(const ExportLedger& ledger, const indexer::PageInputs& pages);
 
+  ChangeDates() = default;
+
+  std::string Serialize() const;
+  static ChangeDates Deserialize(std::string_view bytes);
+
   // The job's inputs: the ledger's table, and then the pages'.
-  const std::vector<JobInput>& Inputs() const { return inputs_; }
+  static std::vector<JobInput> Inputs(const ExportLedger& ledger, const indexer::PageInputs& pages);
 
   // The URL's mark after this export. Empty if no export can have had a page there.
   std::optional<ExportMark> MarkOf(const WatchedValues& values, const indexer::PageHistory& history,
@@ -49,11 +54,10 @@ class ChangeDates {
   static std::optional<int64_t> ArrivalOf(const WatchedValues& values, const indexer::PageHistory& history,
                                           const CurrentPages::Verdict& verdict);
 
-  std::vector<JobInput> inputs_;
   size_t ledger_inputs_ = 0;
   std::vector<std::optional<int64_t>> import_times_;  // For each of the pages' inputs that holds fetches.
   std::optional<int64_t> last_export_;
-  int64_t now_;
+  int64_t now_ = 0;
 };
 
 }  // namespace nuthatch

@@ -1,17 +1,11 @@
 #include "cli/export/changes/export_ledger.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cstdio>
-#include <filesystem>
 
 #include "base/clock.h"
 #include "base/error.h"
-#include "base/progress.h"
 #include "base/strings.h"
 #include "segment/layout.h"
 
@@ -21,10 +15,6 @@ namespace {
 constexpr uint8_t kExportMarkVersion = 1;
 constexpr std::string_view kExportTimesFile = "times";
 constexpr std::string_view kExportTimesHeader = "nuthatch-exports 1";
-
-bool MayWriteIn(const std::string& directory) {
-  return Exists(directory) ? access(directory.c_str(), W_OK) == 0 : MayWriteIn(ParentPath(directory));
-}
 
 }  // namespace
 
@@ -42,25 +32,18 @@ void ExportMark::Write(DataOutput& out) const {
 ExportLedger::ExportLedger(std::string directory, const std::string& spare_scratch)
     : directory_(std::move(directory)), writable_(MayWriteIn(directory_)) {
   if (writable_) CreateDirectories(directory_);
-  if (Exists(directory_)) {
-    lock_ = Descriptor::Open(directory_, O_RDONLY | O_DIRECTORY);
-    if (flock(lock_.Get(), LOCK_EX | LOCK_NB) != 0) {
-      Log("Waiting for another export of this crawl to end");
-      if (flock(lock_.Get(), LOCK_EX) != 0) ThrowSystemError("lock", directory_);
-    }
-  }
+  // On HDFS a lock has to be written.
+  if (writable_ || (!IsRemote(directory_) && Exists(directory_)))
+    lock_ = DirectoryClaim::Await(directory_, "Waiting for another export of this crawl to end");
   scratch_.emplace(writable_ ? JoinPath(directory_, ".work") : spare_scratch);
-  if (Table()) ReadTimes();
+  if (Exists(Table())) ReadTimes();
   now_ = std::max(NowMillis(), times_.empty() ? 0 : times_.back() + 1);
 }
 
-std::optional<std::string> ExportLedger::Table() const {
-  std::string table = JoinPath(directory_, kCurrent);
-  return Exists(table) ? std::optional(std::move(table)) : std::nullopt;
-}
+std::string ExportLedger::Table() const { return JoinPath(directory_, kCurrent); }
 
 void ExportLedger::ReadTimes() {
-  const std::string path = JoinPath(JoinPath(directory_, kCurrent), kExportTimesFile);
+  const std::string path = JoinPath(Table(), kExportTimesFile);
   const std::string text = ReadFile(path);
   const std::vector<std::string_view> lines = Split(text, '\n');
   if (lines.size() < 2 || lines[0] != kExportTimesHeader)
@@ -77,12 +60,13 @@ void ExportLedger::Publish(const std::string& marks) {
   std::string text(kExportTimesHeader);
   for (const int64_t time : times_) text += fmt::format("\n{}", time);
   WriteFile(JoinPath(marks, kExportTimesFile), text + fmt::format("\n{}\n", now_));
-  // The export may be on another file system.
   const std::string next = JoinPath(Scratch(), kCurrent);
-  if (std::rename(marks.c_str(), next.c_str()) != 0) {
-    std::filesystem::copy(marks, next, std::filesystem::copy_options::recursive);
+  try {
+    Rename(marks, next);
+  } catch (const Error&) {
+    CopyTree(marks, next);  // The export is on another file system.
   }
-  PublishTree(next, JoinPath(directory_, kCurrent));
+  PublishTree(next, Table());
 }
 
 }  // namespace nuthatch

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/directory.h"
+#include "base/directory_claim.h"
 #include "segment/records/record.h"
 
 namespace nuthatch {
@@ -34,8 +35,8 @@ class ExportLedger {
 
   bool IsWritable() const { return writable_; }
 
-  // Empty before the first export.
-  std::optional<std::string> Table() const;
+  // It is there once there are Times.
+  std::string Table() const;
 
   // Of the earlier exports, rising.
   const std::vector<int64_t>& Times() const { return times_; }
@@ -53,7 +54,7 @@ class ExportLedger {
 
   std::string directory_;
   bool writable_;
-  Descriptor lock_;
+  std::optional<DirectoryClaim> lock_;
   std::optional<ScratchDirectory> scratch_;
   std::vector<int64_t> times_;
   int64_t now_;

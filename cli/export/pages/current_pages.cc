@@ -2,29 +2,45 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "base/progress.h"
 #include "base/strings.h"
 
 namespace nuthatch {
-namespace {
 
-indexer::CrawlSource WithBodies(indexer::CrawlSource source, bool with_bodies) {
+PageSelection PageSelection::Of(const CrawlSnapshot& crawl, bool with_bodies,
+                                const ScratchDirectory& shared_scratch) {
+  indexer::CrawlSource source = crawl.Source();
   source.add_binary_content = with_bodies;
-  return source;
+  indexer::PageInputs tables("", "", source, 0);
+  source.segments.clear();
+  if (source.crawldb) {
+    const std::string scope = JoinPath(*std::exchange(source.crawldb, shared_scratch.Path()), kScopeFileName);
+    if (Exists(scope)) CopyTree(scope, JoinPath(shared_scratch.Path(), kScopeFileName));
+  }
+  return {std::move(tables), std::move(source), shard::Removals::Load(crawl.Crawl()).Text()};
 }
 
-}  // namespace
-
-CurrentPages::CurrentPages(const CrawlSnapshot& crawl, bool with_bodies, const Config& config)
-    : inputs_("", "", WithBodies(crawl.Source(), with_bodies), 0),
-      rules_(crawl.Source(), config),
-      removals_(shard::Removals::Load(crawl.Crawl())) {}
-
-size_t CurrentPages::Partitions(const JobRunner& runner) const {
+size_t PageSelection::Partitions(const JobRunner& runner, const std::string& output,
+                                 const Config& config) const {
   uint64_t bytes = 0;
-  for (const JobInput& input : inputs_.inputs) bytes += TableBytes(input.path);
+  std::set<size_t> part_counts;
+  for (const JobInput& input : tables.inputs) {
+    const std::vector<std::string> files = PartFiles(input.path);
+    part_counts.insert(files.size());
+    bytes += FileSize(files[0]) * files.size();  // A hash makes them alike.
+  }
+  // On a cluster, tables that are partitioned alike need no shuffle.
+  const bool are_alike = part_counts.size() == 1 && *part_counts.begin() > 1;
+  if (are_alike && IsRemote(output) && !config.Has("mapreduce.job.reduces")) return *part_counts.begin();
   return runner.PartitionsFor(bytes);
 }
+
+CurrentPages::CurrentPages(const PageSelection& selection, const Config& config)
+    : inputs_(selection.tables),
+      rules_(selection.rules_source, config),
+      removals_(shard::Removals::Parse(selection.removals, "the list of removed pages")) {}
 
 CurrentPages::Verdict CurrentPages::Judge(std::string_view url, indexer::PageHistory& history) const {
   if (!history.HasVersion()) return {};

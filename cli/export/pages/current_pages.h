@@ -10,6 +10,19 @@
 
 namespace nuthatch {
 
+// All that a job's tasks must know of a crawl, as plain values.
+struct PageSelection {
+  // Tasks read nothing of the crawl but `tables`, so what else they need is copied into `shared_scratch`.
+  static PageSelection Of(const CrawlSnapshot& crawl, bool with_bodies,
+                          const ScratchDirectory& shared_scratch);
+
+  size_t Partitions(const JobRunner& runner, const std::string& output, const Config& config) const;
+
+  indexer::PageInputs tables;
+  indexer::CrawlSource rules_source;
+  std::string removals;
+};
+
 // Picks the pages that the index would have, each in its current version, from a job's values. Copyable.
 class CurrentPages {
  public:
@@ -21,10 +34,9 @@ class CurrentPages {
     bool IsCurrent() const { return page && left_out.empty(); }
   };
 
-  CurrentPages(const CrawlSnapshot& crawl, bool with_bodies, const Config& config);
+  CurrentPages(const PageSelection& selection, const Config& config);
 
   const indexer::PageInputs& Inputs() const { return inputs_; }
-  size_t Partitions(const JobRunner& runner) const;
 
   // `history` is fresh, and made from Inputs().
   Verdict Judge(std::string_view url, indexer::PageHistory& history) const;

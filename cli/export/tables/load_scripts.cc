@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/file.h"
 #include "base/strings.h"
 #include "cli/export/tables/row_text.h"
 
@@ -111,7 +112,7 @@ std::string MySqlScript(const ExportFacts& facts) {
 }
 
 std::string HiveScript(const ExportFacts& facts) {
-  std::string script = "-- If the export has been moved, to HDFS say, change each LOCATION.\n";
+  std::string script = "-- If the export has been moved, change each LOCATION.\n";
   for (const ExportTable& table : kExportTables) {
     script += fmt::format(
         "CREATE EXTERNAL TABLE {0}{1} (\n  {2})\n"
@@ -121,7 +122,9 @@ std::string HiveScript(const ExportFacts& facts) {
         "MSCK REPAIR TABLE {0}{1};\n",
         facts.is_increment ? "new_" : "", table.name,
         ForEachColumn(table, {"`{0}` STRING", "`{0}` TIMESTAMP", "`{0}` BOOLEAN"}),
-        BackslashedLiteral(fmt::format("file://{}/{}", facts.location, table.name), "'\\;"));
+        BackslashedLiteral(
+            fmt::format("{}{}/{}", IsRemote(facts.location) ? "" : "file://", facts.location, table.name),
+            "'\\;"));
   }
   return script;
 }

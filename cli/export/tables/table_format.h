@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "cli/export/tables/schema.h"
@@ -19,12 +20,18 @@ class TablePartWriter {
 
 // What the scripts that come with an export need to know of it.
 struct ExportFacts {
-  std::string location;  // The absolute path that it will have.
+  std::string location;  // The absolute path that it will have, with its scheme if it is on HDFS.
   bool is_increment;
 };
 
 // How tables are laid out in an export's directory.
 struct TableFormat {
+  // By its name, in any letter case.
+  static std::optional<TableFormat> Find(std::string_view name);
+
+  std::string Serialize() const { return std::string(name); }
+  static TableFormat Deserialize(std::string_view bytes) { return Find(bytes).value(); }
+
   std::string_view name;
   std::unique_ptr<TablePartWriter> (*open_part)(const ExportTable& table, const std::string& directory,
                                                 size_t part);

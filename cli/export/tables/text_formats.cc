@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "base/directory.h"
+#include "base/join_files.h"
 #include "base/parallel.h"
 #include "cli/export/tables/load_scripts.h"
 #include "cli/export/tables/row_text.h"
@@ -74,10 +75,15 @@ class TextPartWriter final : public TablePartWriter {
 void JoinTextParts(const std::string& directory, size_t parts, bool csv) {
   ParallelFor(kExportTables.size(), [&](size_t table) {
     const std::string path = TextPartPath(kExportTables[table], directory, 0, csv);
+    std::vector<std::string> rest;
+    for (size_t part = 1; part < parts; ++part)
+      rest.push_back(TextPartPath(kExportTables[table], directory, part, csv));
+    if (IsRemote(directory)) return JoinRemoteFiles(path, rest);
+
     OutputFile whole(path, FileSize(path));
     std::string bytes(kTextPartBufferBytes, '\0');
-    for (size_t number = 1; number < parts; ++number) {
-      const InputFile part(TextPartPath(kExportTables[table], directory, number, csv));
+    for (const std::string& file : rest) {
+      const InputFile part(file);
       for (uint64_t at = 0; at < part.Size(); at += bytes.size()) {
         WriteAndStartSaving({bytes.data(), part.Read(at, bytes.data(), bytes.size())}, whole);
       }
