@@ -40,7 +40,7 @@ TEST(UpdateHostDb, CountsFailedLookUpsAndThenDropsTheHost) {
   const TempDirectory directory;
   const std::string hostdb = directory.Path("hostdb");
   const std::string down = std::string(64, 'x') + ".test";  // Too long a label to be asked about.
-  HostDbOptions options{.top_hosts = directory.Write("top", "up.localhost\t1\n" + down + "\t1\n"),
+  HostDbOptions options{.top_hosts = directory.Write("top", "127.0.0.1\t1\n" + down + "\t1\n"),
                         .check_new = true,
                         .check_failed = true};
   EmbeddedRunner runner{Config()};
@@ -49,8 +49,8 @@ TEST(UpdateHostDb, CountsFailedLookUpsAndThenDropsTheHost) {
   options.top_hosts.reset();
   update();
   EXPECT_EQ(FindHost(hostdb, down)->dns_failures, 1) << "not asked again so soon";
-  EXPECT_EQ(FindHost(hostdb, "up.localhost")->dns_failures, 0);
-  EXPECT_GT(FindHost(hostdb, "up.localhost")->last_check, 0);
+  EXPECT_EQ(FindHost(hostdb, "127.0.0.1")->dns_failures, 0);
+  EXPECT_GT(FindHost(hostdb, "127.0.0.1")->last_check, 0);
   options.force = true;
   EXPECT_THAT((std::vector{update(), update(), update()}), testing::ElementsAre(2, 2, 1));
 }

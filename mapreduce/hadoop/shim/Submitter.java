@@ -99,6 +99,8 @@ public final class Submitter {
       }
       if (status.getState() != JobStatus.State.SUCCEEDED) {
         String cause = isOnYarn ? lastCause : Child.lastFailure;
+        if (cause == null && !isOnYarn)
+          System.exit(1); // The driver then shows the log, which alone has it.
         boolean isKilled = status.getState() == JobStatus.State.KILLED;
         throw new IOException(
             cause != null && !isKilled ? cause : status.getState() + ": " + status.getFailureInfo());
