@@ -24,9 +24,10 @@ std::string ParsingRules(const Scope& scope, const Config& config) {
   for (const char* family : {"parser.", "urlfilter.", "urlnormalizer.", "db.ignore.", "db.max.", "metatags.",
                              "plugin.", "http.content."}) {
     for (const auto& [name, value] : config.Entries(family)) {
-      const bool is_resource =
-          name == "parser.workers" || name == "parser.timeout" || name == "parser.memory.limit.mb";
-      if (!is_resource) hash = Crc32(value, Crc32(name, hash));
+      const bool is_resource = name == "parser.workers" || name == "parser.timeout" ||
+                               name == "parser.memory.limit.mb" || name == "parser.program";
+      // A task on Hadoop has its own copies of files.
+      if (!is_resource) hash = Crc32(name.ends_with(".file") ? BaseName(value) : value, Crc32(name, hash));
     }
   }
   for (const std::string& path : UrlRuleFiles(config)) hash = Crc32(ReadFile(path), hash);

@@ -16,7 +16,7 @@ QUERIES = ["vacuum freeze", '"create table"', "tutorial", "list comprehension", 
 def segment_records(nutch, segments, names):
     """Whatever their order, and whichever segment they are in."""
     text = "".join(dumps.dump(nutch, "readseg", f"{segments}/{name}") for name in names)
-    return dumps.without_times(re.sub(r"Recno:: \d+|[dD]ate=[^=]* GMT|_rs_=\d+", "", text))
+    return dumps.without_times(re.sub(r"Recno:: \d+|Date ?= ?[^=]* GMT|_rs_=\d+", "", text))
 
 
 @pytest.mark.parametrize("runner", ["hdfs", "yarn"])
