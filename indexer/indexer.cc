@@ -20,12 +20,16 @@ std::string Counted(uint64_t count, std::string_view noun) {
 IndexSettings IndexSettings::From(const Config& config, std::string index_directory) {
   const double shard_megabytes =
       config.Double("index.shard.mb", IsRemote(index_directory) ? 8192 : 0, 0, 1e9);
+  // A segment's side files take about its size in memory to build, and a task's container usually has 1 GiB.
+  const double merged_megabytes =
+      config.Double("index.merge.max.mb", IsRemote(index_directory) ? 512 : 4096, 0.001, 1e6);
   IndexSettings settings{
       .directory = std::move(index_directory),
       .threads = EmbeddedRunner::Options::From(config).threads,
       .batch_bytes = static_cast<size_t>(config.Double("index.batch.mb", 32, 0.001, 256) * (1 << 20)),
       .shard_bytes = static_cast<uint64_t>(shard_megabytes * (1 << 20)),
       .merge_factor = static_cast<size_t>(config.Int("index.merge.factor", 10, 2, 100)),
+      .most_merged_bytes = static_cast<uint64_t>(merged_megabytes * (1 << 20)),
       .stem_languages = config.String("index.stem.languages", shard::kDefaultStemLanguages)};
   // An unknown language is refused before the work, not after it.
   const shard::StemTableBuilder check(settings.stem_languages);

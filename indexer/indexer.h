@@ -36,6 +36,7 @@ struct IndexSettings {
   size_t batch_bytes;    // Of text, for one thread to invert in memory.
   uint64_t shard_bytes;  // What a shard should hold; 0 for any amount.
   size_t merge_factor;
+  uint64_t most_merged_bytes;  // Only `optimize` makes a larger segment.
   std::string stem_languages;
   bool accelerates = false;  // With TheAccelerator.
 };

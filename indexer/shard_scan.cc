@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/directory.h"
+#include "indexer/update/draft.h"
 #include "mapreduce/recipe.h"
 #include "shard/id_lookup.h"
 #include "shard/shard_reader.h"
@@ -15,25 +16,24 @@ constexpr uint64_t kLongDownloadBytes = 512 << 20;
 
 class VerifyingReducer final : public Reducer {
  public:
-  VerifyingReducer(const std::string& index, const shard::ShardEntry& entry)
-      : directory_(JoinPath(index, entry.name)), entry_(entry) {}
+  explicit VerifyingReducer(DraftShard segments) : segments_(std::move(segments)) {}
 
   void Reduce(std::string_view, Values&) override {}
 
   void Finish() override {
-    const shard::ShardReader reader(directory_, entry_, {});
-    for (const auto& segment : reader.segments()) segment->VerifyChecksums();
+    for (const DraftSegment& segment : segments_) {
+      shard::SegmentReader(segment.directory, segment.commit, segment.side_files).VerifyChecksums();
+    }
   }
 
  private:
-  std::string directory_;
-  const shard::ShardEntry& entry_;
+  DraftShard segments_;
 };
 
 void DefineVerifying(Job& job, const Config&, const std::string& index, const std::string& manifest_text) {
   const shard::Manifest& manifest = job.Keep(shard::ParseManifest(manifest_text, index));
   job.make_reducer = [&](const ReduceTask& task) {
-    return std::make_unique<VerifyingReducer>(index, manifest.shards.at(task.partition));
+    return std::make_unique<VerifyingReducer>(DraftSegment::OpenShard(index, manifest, task.partition));
   };
 }
 

@@ -51,6 +51,7 @@ DraftSegment DraftSegment::OpenNew(const std::string& directory) {
   segment.commit.id = shard::ReadSegmentId(directory, segment.commit.name);
   segment.bytes = segment.Reader().files().SizeInBytes();
   segment.now = AllLive(segment.Reader().max_doc());
+  segment.ReleasePages();  // A shard may get hundreds.
   return segment;
 }
 
@@ -88,6 +89,10 @@ const shard::SegmentReader& DraftSegment::Reader() const {
   return *reader_;
 }
 
+void DraftSegment::ReleasePages() const {
+  if (reader_) reader_->files().ReleasePages();
+}
+
 uint32_t DraftSegment::Count(DocState state) const {
   return std::count(now.states.begin(), now.states.end(), state);
 }
@@ -112,8 +117,8 @@ void ForEachId(const DraftShard& segments,
   });
 }
 
-std::optional<DraftSegment> MergeDrafts(std::span<const DraftSegment> segments, const std::string& directory,
-                                        const std::function<bool(DocAddress)>& wanted) {
+DraftSegment MergeDrafts(std::span<const DraftSegment> segments, const std::string& directory,
+                         const std::function<bool(DocAddress)>& wanted) {
   std::vector<MergeSource> sources;
   DraftSegment::Standing standing;
   std::vector<uint32_t> tags;
@@ -128,7 +133,6 @@ std::optional<DraftSegment> MergeDrafts(std::span<const DraftSegment> segments, 
       if (!segment.tags.empty()) tags.push_back(segment.tags[doc]);
     }
   }
-  if (standing.states.empty()) return std::nullopt;
   CreateDirectories(directory);
   MergeSegments(sources, directory);
   DraftSegment merged = DraftSegment::OpenNew(directory);

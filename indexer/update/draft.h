@@ -33,6 +33,9 @@ class DraftSegment {
   // The first call is not thread-safe.
   const shard::SegmentReader& Reader() const;
 
+  // See MappedFile. Opens nothing.
+  void ReleasePages() const;
+
   bool is_new() const { return label.empty(); }
   size_t size() const { return now.states.size(); }
   uint32_t Count(shard::DocState state) const;
@@ -61,6 +64,8 @@ std::string PublishedLabel(size_t shard, size_t segment);
 struct DocAddress {
   size_t segment;
   shard::DocId doc;
+
+  auto operator<=>(const DocAddress&) const = default;
 };
 
 // Visits, in order, each id that documents which are not dead have, with those documents in order.
@@ -68,8 +73,8 @@ void ForEachId(const DraftShard& segments,
                const std::function<void(std::string_view id, std::span<const DocAddress>)>& visit);
 
 // Merges the documents of `segments` that are not dead, and that `wanted` accepts if it is given, into a new
-// segment in `directory`. Returns nothing if there are none.
-std::optional<DraftSegment> MergeDrafts(std::span<const DraftSegment> segments, const std::string& directory,
-                                        const std::function<bool(DocAddress)>& wanted = {});
+// segment in `directory`. There must be some.
+DraftSegment MergeDrafts(std::span<const DraftSegment> segments, const std::string& directory,
+                         const std::function<bool(DocAddress)>& wanted = {});
 
 }  // namespace nuthatch::indexer

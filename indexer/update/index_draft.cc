@@ -20,7 +20,8 @@ std::vector<MergeRange> PlanWholeShard(const DraftShard& segments) {
   return {{0, segments.size()}};
 }
 
-std::vector<MergeRange> PlanTiers(const DraftShard& segments, bool may_join_batches, size_t factor) {
+std::vector<MergeRange> PlanTiers(const DraftShard& segments, bool may_join_batches,
+                                  const IndexSettings& settings) {
   // A few more segments cost searches less than rewriting them costs a run.
   constexpr int64_t kMostBatchesLeftApart = 4;
   const bool joins = may_join_batches &&
@@ -31,7 +32,32 @@ std::vector<MergeRange> PlanTiers(const DraftShard& segments, bool may_join_batc
     sizes.push_back({segment.bytes, static_cast<uint32_t>(segment.size()), segment.Count(DocState::kDead),
                      joins && segment.is_new()});
   }
-  return PlanMerges(sizes, factor);
+  return PlanMerges(sizes, settings.merge_factor, settings.most_merged_bytes);
+}
+
+// Documents from `first` to `last`, which may lie in several segments.
+struct DocRange {
+  DocAddress first;
+  DocAddress last;
+};
+
+// Cuts the wanted documents into ranges of about `most_bytes` at most.
+std::vector<DocRange> CutIntoRanges(const DraftShard& segments, const std::function<bool(DocAddress)>& wanted,
+                                    uint64_t most_bytes) {
+  std::vector<DocRange> ranges;
+  uint64_t bytes = most_bytes;
+  for (size_t i = 0; i < segments.size(); ++i) {
+    for (shard::DocId doc = 0; doc < segments[i].size(); ++doc) {
+      if (!wanted({i, doc})) continue;
+      if (bytes >= most_bytes) {
+        ranges.push_back({{i, doc}, {}});
+        bytes = 0;
+      }
+      ranges.back().last = {i, doc};
+      bytes += segments[i].bytes / segments[i].size();
+    }
+  }
+  return ranges;
 }
 
 }  // namespace
@@ -68,17 +94,21 @@ void IndexDraft::Divide() {
 
 void IndexDraft::Distribute(const DraftShard& segments) {
   std::vector<std::vector<uint16_t>> targets;
-  for (const DraftSegment& segment : segments) targets.emplace_back(segment.size());
+  for (const DraftSegment& segment : segments) targets.emplace_back(segment.size(), UINT16_MAX);  // If dead.
   ForEachId(segments, [&](std::string_view id, std::span<const DocAddress> documents) {
     for (const auto& [segment, doc] : documents) targets[segment][doc] = HashPartition(id, *settings_.shards);
   });
   Progress progress("index, dividing", "shards", shards_.size());
   const auto fill = [&](size_t i) {
     shards_[i].clear();
-    std::optional<DraftSegment> merged = MergeDrafts(segments, MakeScratch(), [&](DocAddress at) {
-      return targets[at.segment][at.doc] == first_shard_ + i;
-    });
-    if (merged) shards_[i].push_back(std::move(*merged));
+    const auto belongs = [&](DocAddress at) { return targets[at.segment][at.doc] == first_shard_ + i; };
+    for (const DocRange& range : CutIntoRanges(segments, belongs, settings_.most_merged_bytes)) {
+      const auto sources = std::span(segments).first(range.last.segment + 1).subspan(range.first.segment);
+      shards_[i].push_back(MergeDrafts(sources, MakeScratch(), [&](DocAddress at) {
+        at.segment += range.first.segment;
+        return range.first <= at && at <= range.last && belongs(at);
+      }));
+    }
     progress.Add(1);
   };
   ParallelFor(shards_.size(), fill, settings_.threads);
@@ -88,16 +118,15 @@ void IndexDraft::Merge(MergeScope scope) {
   std::vector<std::span<DraftSegment>> merges;
   for (DraftShard& draft : shards_) {
     std::erase_if(draft, [](const DraftSegment& s) { return s.Count(DocState::kDead) == s.size(); });
-    for (const auto [begin, end] :
-         scope == MergeScope::kWholeShards
-             ? PlanWholeShard(draft)
-             : PlanTiers(draft, scope == MergeScope::kTiersAndBatches, settings_.merge_factor)) {
+    for (const auto [begin, end] : scope == MergeScope::kWholeShards
+                                       ? PlanWholeShard(draft)
+                                       : PlanTiers(draft, scope == MergeScope::kTiersAndBatches, settings_)) {
       merges.emplace_back(draft.begin() + begin, draft.begin() + end);
     }
   }
   Progress progress("index, merging", "merges", merges.size());
   const auto merge = [&](size_t i) {
-    DraftSegment merged = MergeDrafts(merges[i], MakeScratch()).value();
+    DraftSegment merged = MergeDrafts(merges[i], MakeScratch());
     for (DraftSegment& source : merges[i]) {
       if (source.is_new()) RemoveAll(source.directory);
       source = {};

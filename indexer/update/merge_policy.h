@@ -23,7 +23,8 @@ struct MergeRange {
 
 // Chooses the runs of neighbours to rewrite as one segment, in order: `factor` segments of which none is
 // over twice the others together, and any segment that is over a third dead. Merging only neighbours keeps
-// the order of documents; merging only peers rewrites a document a logarithmic number of times.
-std::vector<MergeRange> PlanMerges(std::span<const SegmentSize> segments, size_t factor);
+// the order of documents; merging only peers rewrites a document a logarithmic number of times. Runs are cut
+// short to stay under `most_bytes`.
+std::vector<MergeRange> PlanMerges(std::span<const SegmentSize> segments, size_t factor, uint64_t most_bytes);
 
 }  // namespace nuthatch::indexer

@@ -42,8 +42,9 @@ void WriteMissingSideFiles(const DraftSegment& segment, const IndexSettings& set
   if (!needs_stems && !needs_accelerators) return;
   CreateDirectories(directory);
   if (needs_stems) WriteStems(segment.Reader(), settings.stem_languages, directory);
+  segment.ReleasePages();
   if (needs_accelerators) accelerator.write(segment.Reader(), directory);
-  segment.Reader().files().ReleasePages();
+  segment.ReleasePages();
 }
 
 }  // namespace nuthatch::indexer

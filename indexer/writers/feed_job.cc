@@ -20,6 +20,7 @@ namespace {
 
 constexpr int64_t kMostRefusalsShown = 20;
 constexpr size_t kMostRowsWaiting = 100'000;
+constexpr size_t kDocumentsBetweenReleases = 1000;
 
 struct SentPage {
   static constexpr std::string_view kJavaClass = "nuthatch.indexer.SentPage";
@@ -106,7 +107,7 @@ class FeedReducer final : public Reducer {
     return facts;
   }
 
-  void PlanAdd(const PageEntry& entry, Row& row) const {
+  void PlanAdd(const PageEntry& entry, Row& row) {
     const Feed::Mode mode = settings_.feed.mode;
     const int64_t version = (entry.fingerprint ^ shape_) | 1;
     if (mode != Feed::Mode::kChanges && mode != Feed::Mode::kSegments) return;
@@ -118,6 +119,9 @@ class FeedReducer final : public Reducer {
         EngineDocument(segment->Reader(), settings_.manifest.schema, row.change.id, entry, settings_.writer)
             .Json();
     row.after = version;
+    // Mapped pages count against a container's memory.
+    if (++documents_read_ % kDocumentsBetweenReleases != 0) return;
+    for (const DraftSegment& each : segments_) each.ReleasePages();
   }
 
   // The engine may hold pages that we never sent it, from when Nutch filled it.
@@ -160,6 +164,7 @@ class FeedReducer final : public Reducer {
   std::deque<Row> rows_;
   std::vector<EngineChange*> batch_;
   size_t batch_bytes_ = 0;
+  size_t documents_read_ = 0;
 };
 
 void DefineFeed(Job& job, const Config& config, const Feed& feed, Writer writer, const std::string& index,

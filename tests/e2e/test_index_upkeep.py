@@ -56,10 +56,12 @@ def test_no_page_is_lost_whatever_became_of_the_notebook(nutch, site, tmp_path, 
 def test_a_crawl_divided_anew_keeps_its_pages_and_duplicates(nutch, site, tmp_path):
     before = nutch.search("c", "ring", "-n", 100)["hits"]
     for count in 6, 4, 1:
-        assert f"in {count} shard" in (said := index_crawl(nutch, "-shards", count).stdout)
+        said = index_crawl(nutch, "-shards", count, props={"index.merge.max.mb": 0.03}).stdout
+        assert f"in {count} shard" in said
         assert ("Indexed 0 documents" in said, "hides 1 duplicate" in said) == (True, True)
         assert nutch.search("c", "ring", "-n", 100)["hits"] == before
         assert_manifest_lists_its_files(tmp_path / "c/index")
+    assert len(list(tmp_path.glob("c/index/shard-0/*.si"))) > 1
 
 
 def test_shards_multiply_as_an_index_outgrows_them(nutch):

@@ -5,28 +5,45 @@
 namespace nuthatch::indexer {
 namespace {
 
-TEST(MergePolicy, ManySmallUpdatesLeaveFewSegmentsAndRewriteEachByteFewTimes) {
-  constexpr uint64_t kUpdateBytes = 1 << 20;
-  constexpr int kUpdates = 2000;
+constexpr uint64_t kMostBytes = uint64_t{4} << 30;
+
+struct Growth {
   std::vector<SegmentSize> segments;
+  size_t most_segments = 0;
   uint64_t rewritten = 0;
-  for (int update = 0; update < kUpdates; ++update) {
-    segments.push_back({kUpdateBytes, 100, 0});
-    std::vector<MergeRange> merges = PlanMerges(segments, 10);
-    for (; !merges.empty(); merges.pop_back()) {
+};
+
+Growth Grow(int updates, uint64_t update_bytes) {
+  Growth growth;
+  std::vector<SegmentSize>& segments = growth.segments;
+  for (int update = 0; update < updates; ++update) {
+    segments.push_back({update_bytes, 100, 0});
+    for (auto merges = PlanMerges(segments, 10, kMostBytes); !merges.empty(); merges.pop_back()) {
       const auto [begin, end] = merges.back();
       for (size_t i = begin + 1; i < end; ++i) segments[begin].bytes += segments[i].bytes;
-      rewritten += segments[begin].bytes;
+      growth.rewritten += segments[begin].bytes;
       segments.erase(segments.begin() + begin + 1, segments.begin() + end);
     }
-    ASSERT_LE(segments.size(), 30);
+    growth.most_segments = std::max(growth.most_segments, segments.size());
   }
-  EXPECT_LE(rewritten, 12 * kUpdates * kUpdateBytes);
+  return growth;
+}
+
+TEST(MergePolicy, ManySmallUpdatesLeaveFewSegmentsAndRewriteEachByteFewTimes) {
+  const Growth growth = Grow(2000, 1 << 20);
+  EXPECT_LE(growth.most_segments, 30);
+  EXPECT_LE(growth.rewritten, uint64_t{12} * 2000 << 20);
+}
+
+TEST(MergePolicy, SegmentsOfWhichTenWouldBeTooLargeMergeInShorterRuns) {
+  const Growth growth = Grow(60, kMostBytes / 7);
+  EXPECT_LE(growth.most_segments, 16);
+  for (const SegmentSize& segment : growth.segments) EXPECT_LT(segment.bytes, kMostBytes);
 }
 
 TEST(MergePolicy, ASegmentIsRewrittenOnlyOnceAThirdOfItIsDead) {
-  EXPECT_TRUE(PlanMerges(std::vector<SegmentSize>{{1 << 30, 900, 300}}, 10).empty());
-  EXPECT_EQ(PlanMerges(std::vector<SegmentSize>{{1 << 30, 900, 301}}, 10).size(), 1);
+  EXPECT_TRUE(PlanMerges(std::vector<SegmentSize>{{1 << 30, 900, 300}}, 10, kMostBytes).empty());
+  EXPECT_EQ(PlanMerges(std::vector<SegmentSize>{{1 << 30, 900, 301}}, 10, kMostBytes).size(), 1);
 }
 
 }  // namespace

@@ -46,29 +46,31 @@ class PageVersions : public testing::Test {
     part.Close();
     const Config config;
     EmbeddedRunner runner(config);
-    return IndexCrawl({.crawldb = crawl_.Path("crawldb"), .segments = segments_},
-                      IndexSettings::From(config, crawl_.Path("index")), config, runner);
+    IndexSettings settings = IndexSettings::From(config, crawl_.Path("index"));
+    settings.shards = shards_;
+    return IndexCrawl({.crawldb = crawl_.Path("crawldb"), .segments = segments_}, settings, config, runner);
   }
 
-  std::string TitleAfterIndexing() {
+  std::string AfterIndexing(std::string_view field) {
     Index();
     const shard::IndexReader index(crawl_.Path());
     const std::optional<shard::FoundDocument> found = FindDocument(index, kPage);
     if (!found) return "none";
     shard::StoredDocument document = found->segment->Document(found->doc);
-    return document.Read(*document.Find("title"));
+    return document.Read(*document.Find(field));
   }
 
   // An index that is kept up must agree with one made from nothing.
   void ExpectTitle(const std::string& title) {
-    EXPECT_EQ(TitleAfterIndexing(), title);
+    EXPECT_EQ(AfterIndexing("title"), title);
     RemoveAll(crawl_.Path("index"));
-    EXPECT_EQ(TitleAfterIndexing(), title);
+    EXPECT_EQ(AfterIndexing("title"), title);
   }
 
   TempDirectory crawl_;
   std::vector<std::string> segments_;
   std::map<std::string, CrawlDatum> db_;
+  size_t shards_ = 1;
 };
 
 TEST_F(PageVersions, GoByFetchTimeAndSurviveNotModified) {
@@ -82,6 +84,27 @@ TEST_F(PageVersions, GoByFetchTimeAndSurviveNotModified) {
   ExpectTitle("none");
   Fetch(CrawlStatus::kFetchNotModified, 60);
   ExpectTitle("Third");
+}
+
+TEST_F(PageVersions, OfOneSegmentKeepTheirOwnTextsThroughAShuffle) {
+  segments_ = {crawl_.Path("segments/1")};
+  SegmentWriter writer(segments_[0], {});
+  // Titles and texts sort in opposite orders.
+  for (const auto& [time, title, text] :
+       {std::tuple(10, "A", "yesterday"), std::tuple(20, "B", "right now")}) {
+    ParseData data{.title = title};
+    data.content_metadata.Set(kFetchTimeKey, std::to_string(time));
+    PageRecords records;
+    records.AddFetch(kPage, {.status = CrawlStatus::kFetchSuccess, .fetch_time = time});
+    records.AddParseData(kPage, data);
+    records.AddParseText(kPage, {text});
+    writer.Append(records.Bytes());
+  }
+  writer.Commit();
+  db_[kPage].status = CrawlStatus::kDbFetched;
+  shards_ = 9;  // Too many to read a table in place.
+  EXPECT_EQ(AfterIndexing("title"), "B");
+  EXPECT_EQ(AfterIndexing("content"), "right now");
 }
 
 TEST_F(PageVersions, TheOneBeforeAHoldStandsUntilItIsLifted) {
