@@ -25,7 +25,7 @@ int StatusOfVersion(const PageVersion& version) {
 struct Reader::State {
   explicit State(const std::string& path)
       : history(CrawlHistory::Open(path)),
-        removals(shard::Removals::Load(IsFetched(path) ? JoinPath(path, "..") : path)) {}
+        removals(shard::Removals::Load(IsFetched(path) ? AbsolutePath(JoinPath(path, "..")) : path)) {}
 
   std::vector<PageVersion> Shown(std::vector<PageVersion> versions) const {
     std::erase_if(versions, [this](const PageVersion& version) { return removals.Covers(version.url); });

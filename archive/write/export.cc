@@ -33,7 +33,7 @@ void WriteWarcHere(const std::vector<std::string>& segments, const WarcOptions& 
   writer.Add(InfoRecord(NowMillis()));
   Progress progress("warc", "pages");
   for (const std::string& segment : segments) {
-    const auto removals = shard::Removals::Load(JoinPath(segment, ".."));
+    const auto removals = shard::Removals::Load(AbsolutePath(JoinPath(segment, "..")));
     SegmentPages pages(PageDetails::Of(segment, options), removals, options, writer, summary);
     ScanInOrder(JoinPath(segment, kContent), Content::kJavaClass,
                 [&](std::string_view url, std::string_view bytes) {

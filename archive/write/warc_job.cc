@@ -89,7 +89,7 @@ std::vector<std::string> RunWarcJob(const std::vector<std::string>& segments, co
                                     WarcSummary& summary) {
   WarcPlan plan{.options = options, .as_one = as_one, .now = NowMillis()};
   for (const std::string& segment : segments) {
-    std::string removals = shard::Removals::Load(JoinPath(segment, "..")).Text();
+    std::string removals = shard::Removals::Load(AbsolutePath(JoinPath(segment, ".."))).Text();
     if (plan.removals.empty() || plan.removals.back() != removals)
       plan.removals.push_back(std::move(removals));
     const PageDetails details = PageDetails::Of(segment, options);

@@ -158,6 +158,8 @@ def test_history_and_the_library_read_hdfs(nutch, hdfs, golden, tmp_path):
     here = nutch("history", "c", *flags).stdout
     assert nutch("history", golden, *flags).stdout == here.replace('"c/segments', f'"{golden}/segments') != ""
     assert library.scan(golden) == library.scan(tmp_path / "c") != []
+    for name in names(tmp_path / "c/segments"):  # One segment knows of its crawl's removals too.
+        assert library.scan(f"{golden}/segments/{name}") == library.scan(tmp_path / "c/segments" / name)
     with pytest.raises(library.LibraryError, match="nutch import"):
         library.Writer(f"{golden}/segments")
 
