@@ -7,13 +7,14 @@
 #include "cli/commands.h"
 #include "deploy/front/serve.h"
 #include "rpc/transport/addresses.h"
+#include "searcher/open_shard.h"
 
 namespace nuthatch {
 namespace {
 
 constexpr std::string_view kServeUsage = R"(nutch serve (CRAWL_DIR | INDEX | -servers FILE) [FLAG...]
   -listen HOST:PORT   for HTTP and RPC alike (127.0.0.1:8983)
-  -crawl DIR          supplies cached pages, inlinks, crawl status, and the index to deploy
+  -crawl DIR          supplies cached pages, inlinks, crawl status, and the index to deploy; may be on HDFS
   -index INDEX        with -servers, what the dashboard deploys
   -title TEXT         the search page's name
   -template FILE      your own page around the results
@@ -74,6 +75,7 @@ int RunServe(Arguments& arguments, Config& config) {
   }
   if (options.servers_file.empty()) {
     options.index = arguments.Rest({"CRAWL_DIR, INDEX or -servers FILE"})[0];
+    searcher::RequireLocalIndex(options.index);
     if (options.crawl.empty() && Exists(JoinPath(options.index, "crawldb"))) options.crawl = options.index;
   } else {
     options.index = arguments.Value("index").value_or(options.crawl);

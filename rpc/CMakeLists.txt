@@ -26,7 +26,7 @@ target_link_libraries(nuthatch_client PUBLIC PkgConfig::capnp Threads::Threads)
 # g++ cannot follow kj::Maybe's flag, and takes each value in a promise for uninitialised.
 target_compile_options(nuthatch_client PUBLIC $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 
-nuthatch_folder(rpc USES base shard searcher client PACKAGES libxxhash LINKS Boost::json)
+nuthatch_folder(rpc USES base shard searcher client LINKS Boost::json)
 target_sources(nuthatch_rpc PRIVATE ${generated}/node_v1.capnp.c++)
 
 configure_file(client/nuthatch-client.pc.in nuthatch-client.pc @ONLY)

@@ -1,5 +1,10 @@
 #include "searcher/open_shard.h"
 
+#include <fmt/core.h>
+
+#include "base/error.h"
+#include "base/file.h"
+
 namespace nuthatch::searcher {
 
 OpenShard::OpenShard(uint32_t number, std::shared_ptr<const shard::ShardReader> reader)
@@ -14,7 +19,17 @@ const LinkStatistics& OpenShard::links() const {
   return links_;
 }
 
+void RequireLocalIndex(const std::string& path) {
+  if (!IsRemote(path)) return;
+  throw Error(fmt::format(
+      "an index is searched on local disks, not on HDFS: start nutch node on each search machine, run "
+      "nutch deploy {0} -servers FILE, and then nutch serve -servers FILE. A small one can be copied here "
+      "with hdfs dfs -get",
+      path));
+}
+
 ShardSet ShardSet::Open(const std::string& path) {
+  RequireLocalIndex(path);
   const shard::IndexReader index(path, shard::Removals::Load(path));
   ShardSet set{std::make_shared<shard::Manifest>(index.manifest())};
   for (const auto& reader : index.shards()) {

@@ -29,6 +29,9 @@ class OpenShard {
   mutable LinkStatistics links_;
 };
 
+// Throws an Error that says what to do with an index on HDFS.
+void RequireLocalIndex(const std::string& path);
+
 // Some or all of one generation's shards, in order.
 struct ShardSet {
   std::shared_ptr<const shard::Manifest> manifest;

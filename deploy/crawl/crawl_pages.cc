@@ -1,6 +1,9 @@
 #include "deploy/crawl/crawl_pages.h"
 
+#include <algorithm>
+
 #include "base/directory.h"
+#include "base/parallel.h"
 #include "base/strings.h"
 #include "segment/layout.h"
 #include "segment/records/content.h"
@@ -11,9 +14,31 @@
 namespace nuthatch::deploy {
 namespace {
 
+// Each request to HDFS is mostly waiting.
+constexpr size_t kRemoteLookUpsAtOnce = 8;
+
+// The MapFile in which the URL belongs. Empty unless the table is a whole set of MapFiles.
+std::string HomePart(const std::string& table, const std::string& url) {
+  std::vector<std::string> parts = ListDirectory(table);
+  std::erase_if(parts, [](const std::string& name) { return !name.starts_with("part-"); });
+  if (parts.empty() || parts.back() != PartName(parts.size() - 1)) return {};
+  std::string home = JoinPath(table, parts[HashPartition(url, parts.size())]);
+  return IsDirectory(home) ? home : "";
+}
+
+// A TableLookup opens every part, which on HDFS costs several requests for each.
 template <typename Record>
 std::vector<Record> AllRecords(const std::string& table, const std::string& url) {
-  return Exists(table) ? TableLookup(table, Record::kJavaClass).Find<Record>(url) : std::vector<Record>();
+  if (!Exists(table)) return {};
+  const std::string home = HomePart(table, url);
+  if (home.empty()) return TableLookup(table, Record::kJavaClass).Find<Record>(url);
+  PartReader part(JoinPath(home, "data"), Record::kJavaClass);
+  part.Seek(std::max(part.Position(), MapFileIndex(home).ScanStart(url)));
+  std::vector<Record> records;
+  while (part.Next() && part.Key() <= url) {
+    if (part.Key() == url) records.push_back(part.Read<Record>());
+  }
+  return records;
 }
 
 template <typename Record>
@@ -36,24 +61,29 @@ struct StoredVersion {
 };
 
 // The last to be fetched of those that parsed and that the crawldb does not hold back.
-std::optional<StoredVersion> StandingVersion(const std::string& crawl, const std::string& url) {
+std::optional<StoredVersion> StandingVersion(const std::string& crawl, const std::vector<std::string>& segments, const std::string& url) {
   const auto datum = LastRecord<CrawlDatum>(JoinPath(JoinPath(crawl, "crawldb"), kCurrent), url);
   const int64_t* held = datum ? datum->metadata.Find<int64_t>(kHeldKey) : nullptr;
+  std::vector<std::vector<ParseData>> found(segments.size());
+  const auto look_up = [&](size_t i) {
+    if (IsParsed(segments[i])) found[i] = AllRecords<ParseData>(JoinPath(segments[i], kParseData), url);
+  };
+  ParallelFor(segments.size(), look_up, IsRemote(crawl) ? kRemoteLookUpsAtOnce : 1);
+
   std::optional<StoredVersion> newest;
-  for (const std::string& segment : ListSegments(JoinPath(crawl, "segments"))) {
-    if (!IsParsed(segment)) continue;
-    std::vector<ParseData> parses = AllRecords<ParseData>(JoinPath(segment, kParseData), url);
+  for (size_t number = 0; number < segments.size(); ++number) {
+    std::vector<ParseData>& parses = found[number];
     for (size_t i = 0; i < parses.size(); ++i) {
       const int64_t fetched = ParseInt(parses[i].content_metadata.Get(kFetchTimeKey)).value_or(0);
       if (!parses[i].status.Succeeded() || (held != nullptr && fetched >= *held)) continue;
-      if (!newest || fetched >= newest->fetched) newest = {segment, i, fetched, std::move(parses[i])};
+      if (!newest || fetched >= newest->fetched) newest = {segments[number], i, fetched, std::move(parses[i])};
     }
   }
   return newest;
 }
 
-std::optional<CachedPage> ReadCachedPage(const std::string& crawl, const std::string& url) {
-  const std::optional<StoredVersion> version = StandingVersion(crawl, url);
+std::optional<CachedPage> ReadCachedPage(const std::string& crawl, const std::vector<std::string>& segments, const std::string& url) {
+  const std::optional<StoredVersion> version = StandingVersion(crawl, segments, url);
   if (!version || ForbidsACopy(version->data)) return std::nullopt;
   std::vector<Content> bodies = AllRecords<Content>(JoinPath(version->segment, kContent), url);
   if (version->record >= bodies.size()) return std::nullopt;
@@ -71,12 +101,12 @@ std::optional<CachedPage> ReadCachedPage(const std::string& crawl, const std::st
 std::optional<CachedPage> FindCachedPage(const std::string& crawl, const std::string& url) {
   const std::string segments = JoinPath(crawl, "segments");
   while (true) {
-    const std::vector<std::string> before = ListSegments(segments);
+    const std::vector<std::string> before = ListDirectory(segments);
     try {
-      std::optional<CachedPage> page = ReadCachedPage(crawl, url);
-      if (ListSegments(segments) == before) return page;
+      std::optional<CachedPage> page = ReadCachedPage(crawl, ListSegments(segments), url);
+      if (ListDirectory(segments) == before) return page;
     } catch (const Error&) {
-      if (ListSegments(segments) == before) throw;
+      if (ListDirectory(segments) == before) throw;
     }
   }
 }

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <map>
 
 #include "base/clock.h"
@@ -17,6 +16,8 @@
 namespace nuthatch::deploy {
 namespace {
 
+constexpr std::string_view kNoCounts = R"("statuses":[],"hosts":[],"failures":[])";
+constexpr int64_t kRestPerWork = 20;
 constexpr size_t kRowsShown = 25;
 constexpr size_t kMostNamesCounted = 100'000;
 
@@ -108,36 +109,57 @@ uint64_t StoredBytes(const std::string& segment) {
 }
 
 std::string RoundAsJson(const std::string& segment) {
-  std::error_code error;
-  const uint64_t journal = std::filesystem::file_size(JoinPath(segment, ".fetch-journal"), error);
-  std::string_view state = error ? "waiting" : "under way";
+  const std::optional<FileFacts> journal = Examine(JoinPath(segment, ".fetch-journal"));
+  // On Hadoop, each fetch task keeps its journal on its own machine.
+  std::string_view state = journal ? "under way" : IsRemote(segment) ? "waiting or under way" : "waiting";
   if (IsFetched(segment)) state = Exists(JoinPath(segment, kCrawlGenerate)) ? "fetched" : "compacted";
   if (Exists(JoinPath(segment, kImportedMark))) state = "imported";
   return fmt::format(R"({{"name":{},"state":"{}","bytes":{}}})", JsonString(BaseName(segment)), state,
-                     error ? StoredBytes(segment) : journal);
+                     journal ? journal->size : StoredBytes(segment));
 }
 
 }  // namespace
 
+CrawlStatusReader::CrawlStatusReader(std::string crawl, const Config& config)
+    : crawl_(std::move(crawl)),
+      most_scanned_bytes_(config.Int("serve.hdfs.crawldb.mb", 256, 0, INT32_MAX) * 1'000'000),
+      counts_(kNoCounts) {}
+
 std::string CrawlStatusReader::Json() {
   const std::lock_guard lock(mutex_);
+  if (SteadyMicros() >= next_scan_at_) RefreshCounts();
+  if (SteadyMicros() >= next_listing_at_) RefreshRounds();
+  return fmt::format("{{{},{}}}", counts_, rounds_);
+}
+
+void CrawlStatusReader::RefreshCounts() {
   const std::string table = JoinPath(JoinPath(crawl_, "crawldb"), kCurrent);
-  std::error_code error;
-  const int64_t version = std::filesystem::last_write_time(table, error).time_since_epoch().count();
-  if (!error && version != scanned_version_ && SteadyMicros() >= next_scan_at_) {
-    const Stopwatch stopwatch;
+  const std::optional<FileFacts> facts = Examine(table);
+  if (!facts || std::pair(facts->id, facts->modified_nanos) == scanned_version_) return;
+  const Stopwatch stopwatch;
+  if (const uint64_t bytes = IsRemote(table) ? TableBytes(table) : 0; bytes > most_scanned_bytes_) {
+    const std::string note = fmt::format(
+        "URLs are not counted here, since the crawldb on HDFS has {}, over serve.hdfs.crawldb.mb. "
+        "Run: nutch readdb {} -stats",
+        HumanBytes(bytes), ParentPath(table));
+    counts_ = fmt::format(R"({},"note":{})", kNoCounts, JsonString(note));
+  } else {
     counts_ = ScanCrawlDb(table);
-    scanned_version_ = version;
-    next_scan_at_ = SteadyMicros() + 20 * stopwatch.Micros();
   }
+  scanned_version_ = {facts->id, facts->modified_nanos};
+  next_scan_at_ = SteadyMicros() + kRestPerWork * stopwatch.Micros();
+}
+
+void CrawlStatusReader::RefreshRounds() {
+  const Stopwatch stopwatch;
   const std::string directory = JoinPath(crawl_, "segments");
   std::vector<std::string> segments =
       Exists(directory) ? ListSegments(directory) : std::vector<std::string>();
   const size_t rounds = segments.size();
   std::reverse(segments.begin(), segments.end());
   segments.resize(std::min<size_t>(rounds, 5));
-  return fmt::format(R"({{{},"round_count":{},"rounds":{}}})", counts_, rounds,
-                     JsonArray(segments, RoundAsJson));
+  rounds_ = fmt::format(R"("round_count":{},"rounds":{})", rounds, JsonArray(segments, RoundAsJson));
+  if (IsRemote(crawl_)) next_listing_at_ = SteadyMicros() + kRestPerWork * stopwatch.Micros();
 }
 
 }  // namespace nuthatch::deploy

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/file.h"
 #include "base/quoting.h"
 #include "base/strings.h"
 #include "deploy/front/health.h"
@@ -66,6 +67,12 @@ std::optional<std::string_view> Router::LocalPath(const HttpRequest& request) co
 
 bool Router::IsSearch(const HttpRequest& request) const {
   return FindPublicPath(LocalPath(request)) != nullptr;
+}
+
+bool Router::WaitsForHdfs(const HttpRequest& request) const {
+  if (!IsRemote(site_.options.crawl)) return false;
+  const std::optional<std::string_view> path = LocalPath(request);
+  return path == "/cached" || path == "/cached/body" || path == "/inlinks" || path == "/admin/api/crawl";
 }
 
 HttpResponse Router::Answer(HttpRequest request) const {

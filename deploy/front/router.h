@@ -15,6 +15,9 @@ class Router {
   // Whether it searches. The others must not wait behind those that do.
   bool IsSearch(const HttpRequest& request) const;
 
+  // Whether it reads a crawl on HDFS, which may take long. No others must wait behind those that do.
+  bool WaitsForHdfs(const HttpRequest& request) const;
+
   HttpResponse Answer(HttpRequest request) const;
 
   // `request` need only have its path and origin.

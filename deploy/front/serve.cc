@@ -22,6 +22,7 @@ void Serve(const ServeOptions& options, const Config& config) {
   const Router router({options, log, *backend, listener.has_tls()}, admin, log, listener.is_loopback());
   rpc::WorkQueue searches(config.Int("serve.threads", static_cast<int64_t>(backend->Concurrency()), 1, 4096),
                           config.Int("serve.queue", 1024, 0), [&log] { log.CountShed(); });
+  rpc::WorkQueue hdfs_reads(8, 64);
   rpc::WorkQueue others(4, 256);
 
   HttpServer http(listener.timer(), [&](HttpRequest request) {
@@ -29,7 +30,7 @@ void Serve(const ServeOptions& options, const Config& config) {
         [&router, head = HttpRequest{.path = request.path, .origin = request.origin}](kj::Exception&& error) {
           return router.Refuse(head, {503, rpc::CauseOf(error)});
         };
-    rpc::WorkQueue& queue = router.IsSearch(request) ? searches : others;
+    rpc::WorkQueue& queue = router.WaitsForHdfs(request) ? hdfs_reads : router.IsSearch(request) ? searches : others;
     return queue
         .Run([&router, request = std::move(request)]() mutable { return router.Answer(std::move(request)); })
         .catch_(kj::cp(refuse));

@@ -104,10 +104,10 @@ std::string DescribeMember(const rpc::Member& member, const Candidate& candidate
 
 }  // namespace
 
-DeployPlan MakePlan(rpc::NodeLinks& links, const DeployRequest& request, std::optional<Source> on_disk,
+DeployPlan MakePlan(rpc::NodeLinks& links, const DeployRequest& request, std::optional<Source> of_index,
                     const std::vector<rpc::NodeReport>& nodes) {
   const rpc::Deployment current = NewestDeployment(nodes);
-  DeployPlan plan{on_disk ? std::move(*on_disk) : SourceInCluster(links, request, current, nodes)};
+  DeployPlan plan{of_index ? std::move(*of_index) : SourceInCluster(links, request, current, nodes)};
   const rpc::Release& release = plan.source.release;
   rpc::Deployment& next = plan.deployment;
   next = {current.NextEpoch(), release.Id(),         current.release,

@@ -11,8 +11,8 @@ struct DeployPlan {
   std::string description;     // Whole lines.
 };
 
-// What to deploy where. `on_disk` is the source of the request's index, if it has one.
-DeployPlan MakePlan(rpc::NodeLinks& links, const DeployRequest& request, std::optional<Source> on_disk,
+// What to deploy where. `of_index` is the source of the request's index, if it has one.
+DeployPlan MakePlan(rpc::NodeLinks& links, const DeployRequest& request, std::optional<Source> of_index,
                     const std::vector<rpc::NodeReport>& nodes);
 
 }  // namespace nuthatch::deploy

@@ -47,12 +47,11 @@ class Deployer {
 
   std::string Run() {
     const Stopwatch stopwatch;
-    std::optional<Source> on_disk;
-    if (request_.index) on_disk = SourceOnDisk(*request_.index);
+    std::optional<Source> of_index;
+    if (request_.index) of_index = SourceOfIndex(*request_.index);
     std::vector<rpc::NodeReport> nodes = Survey();
     if (!request_.only_plan) TakeLeases(nodes);
-    DeployPlan plan = MakePlan(links_, request_, std::move(on_disk), nodes);
-    plan.deployment.removals = RemovalsAfter(NewestDeployment(nodes), request_.index);
+    DeployPlan plan = PlanFor(std::move(of_index), nodes);
     if (request_.only_plan) return plan.description;
 
     if (!request_.drain.empty() && !plan.deployment.previous_release.empty()) {
@@ -61,7 +60,7 @@ class Deployer {
           "deploy");
     }
     CopyMeter meter(request_.bytes_per_second);
-    InstallEverywhere(plan, meter);
+    while (std::optional<Source> newer = InstallUnlessSuperseded(plan, meter)) plan = PlanFor(std::move(newer), nodes);
     RequireALiveCopyOfEach(plan.deployment);
     Activate(plan.deployment);
     return plan.description + fmt::format("Copied {} bytes and switched in {}\n",
@@ -96,6 +95,12 @@ class Deployer {
     return nodes;
   }
 
+  DeployPlan PlanFor(std::optional<Source> of_index, const std::vector<rpc::NodeReport>& nodes) {
+    DeployPlan plan = MakePlan(links_, request_, std::move(of_index), nodes);
+    plan.deployment.removals = RemovalsAfter(NewestDeployment(nodes), request_.index);
+    return plan;
+  }
+
   // In one order, so that of two deploys that start together one gets them all. Brings `nodes` up to date.
   void TakeLeases(std::vector<rpc::NodeReport>& nodes) {
     std::map<std::string, rpc::NodeReport*> up;
@@ -121,6 +126,22 @@ class Deployer {
       leases_.erase(address);
     } catch (const Error& error) {
       throw Error(fmt::format("{}: {}", address, error.what()));
+    }
+  }
+
+  // On HDFS, an indexer that goes on removes files from under a deploy. Returns its new generation if so; what
+  // has arrived of that is not copied again.
+  std::optional<Source> InstallUnlessSuperseded(const DeployPlan& plan, CopyMeter& meter) {
+    constexpr int kMostFreshStarts = 5;
+    try {
+      InstallEverywhere(plan, meter);
+      return std::nullopt;
+    } catch (const Error&) {
+      if (plan.source.origin.empty() || ++fresh_starts_ > kMostFreshStarts) throw;
+      Source now = SourceOfIndex(plan.source.origin);
+      if (now.release.Id() == plan.deployment.release) throw;
+      Log("The index has a newer generation, which is deployed instead");
+      return now;
     }
   }
 
@@ -196,6 +217,7 @@ class Deployer {
   std::vector<std::string> addresses_;
   rpc::NodeLinks links_;
   std::map<std::string, HeldLease> leases_;  // Of the nodes that are still with us.
+  int fresh_starts_ = 0;
 };
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/strings.h"
 #include "rpc/client/search_wire.h"
+#include "rpc/node/hdfs_origin.h"
 
 namespace nuthatch::deploy {
 namespace {
@@ -17,6 +18,12 @@ constexpr std::chrono::seconds kCallTime{30};
 constexpr size_t kPiecesInFlight = 8;
 constexpr size_t kCopyAttempts = 3;
 constexpr uint64_t kSlowestDiskBytesPerSecond = 10 << 20;
+
+bool ExplainFailedPull(kj::Exception&& error) {
+  if (error.getType() == kj::Exception::Type::UNIMPLEMENTED)
+    kj::throwFatalException(rpc::MakeException(error.getType(), "upgrade this node to deploy from HDFS"));
+  kj::throwFatalException(kj::mv(error));
+}
 
 class Installation {
  public:
@@ -48,6 +55,10 @@ class Installation {
     for (const auto wanted : staged.getWanted()) {
       const auto [shard, file] = files_.at(wanted.getHash());
       for (uint64_t offset = wanted.getOffset(); offset < file->bytes;) {
+        if (!source_.origin.empty()) {
+          offset += HavePulled(*file, offset);
+          continue;
+        }
         const std::string piece = source_.read(links_, shard, *file, offset, attempt);
         Send(*file, offset, std::string_view(piece).substr(0, file->bytes - offset));
         offset += piece.size();
@@ -78,6 +89,27 @@ class Installation {
     }
   }
 
+  // Returns the size of the piece.
+  size_t HavePulled(const rpc::ReleaseFile& file, uint64_t offset) {
+    constexpr size_t kLeastPulledBytes = 64 << 10;
+    const size_t count = meter_.Take(std::min(file.bytes - offset, rpc::kMostPulledBytes), kLeastPulledBytes);
+    auto pull = node_.pullRequest();
+    pull.setLease(lease_);
+    pull.setHash(file.hash);
+    pull.setOffset(offset);
+    pull.setCount(count);
+    pull.setOrigin(source_.origin);
+    kj::ForkedPromise<bool> is_done =
+        pull.send().then([](auto&&) { return true; }, &ExplainFailedPull).fork();
+    // The node may wait for HDFS for longer than any call takes, so it has gone only if it gives no status.
+    const auto after_a_while = [&] {
+      return links_.dialer().After(std::chrono::seconds(2)).then([] { return false; });
+    };
+    while (!is_done.addBranch().exclusiveJoin(after_a_while()).wait(links_.dialer().wait_scope()))
+      links_.Wait(kCallTime, node_.statusRequest().send());
+    return count;
+  }
+
   void AwaitWrites(size_t left) {
     for (; writes_.size() > left; writes_.pop_front())
       links_.dialer().Within(kCallTime, kj::mv(writes_.front())).wait(links_.dialer().wait_scope());
@@ -96,9 +128,9 @@ class Installation {
 
 }  // namespace
 
-size_t CopyMeter::Take(size_t wanted) {
+size_t CopyMeter::Take(size_t wanted, size_t least) {
   if (rate_ > 0) {
-    wanted = std::clamp<size_t>(rate_ / 20, 1, wanted);
+    wanted = std::min(std::max<size_t>(rate_ / 20, least), wanted);
     std::unique_lock lock(mutex_);
     const int64_t now = SteadyMicros();
     const int64_t turn = std::max(free_at_, now);

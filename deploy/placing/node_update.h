@@ -19,8 +19,9 @@ class CopyMeter {
 
   void Expect(uint64_t bytes) { progress_.AddToTotal(bytes); }
 
-  // Waits until some of `wanted` bytes may be sent, and says how many.
-  size_t Take(size_t wanted);
+  // Waits until some of `wanted` bytes may be sent, and says how many: no fewer than `least`, if as many
+  // are wanted.
+  size_t Take(size_t wanted, size_t least = 1);
 
   uint64_t bytes() const { return bytes_; }
 

@@ -36,8 +36,6 @@ std::vector<rpc::ReleaseFile> FilesOfShard(const shard::ShardReader& reader, con
   return files;
 }
 
-}  // namespace
-
 Source SourceOnDisk(const std::string& path) {
   const shard::IndexReader index(path);
   if (!shard::HasManifest(ParentPath(index.shards()[0]->directory())) ||
@@ -62,7 +60,7 @@ Source SourceOnDisk(const std::string& path) {
     for (rpc::ReleaseFile& file : source.release.shards[number]) {
       const MappedFile& mapping = (*mappings)[number].at(file.name);
       file.bytes = mapping.Bytes().size();
-      file.hash = rpc::ContentHash(mapping.Bytes());
+      file.hash = shard::ContentHash(mapping.Bytes());
       mapping.ReleasePages();
     }
   });
@@ -72,6 +70,31 @@ Source SourceOnDisk(const std::string& path) {
   };
   return source;
 }
+
+Source SourceOnHdfs(const std::string& path) {
+  RequireDirectory(path, "index");
+  const std::string index = shard::HasManifest(path) ? path : JoinPath(path, "index");
+  if (!shard::HasManifest(index))
+    throw Error(fmt::format("no index at {}; make one with nutch crawl or nutch index", path));
+  const shard::Manifest manifest = shard::ReadManifest(index);
+  Source source{.release = {shard::ManifestText(manifest)}, .origin = AbsolutePath(index)};
+  for (const shard::ShardEntry& entry : manifest.shards) {
+    if (entry.files.empty()) {
+      throw Error(fmt::format(
+          "an earlier release wrote {}, and listed no checksums in its manifest; run nutch index on it once "
+          "more, or deploy a copy on this machine",
+          index));
+    }
+    std::vector<rpc::ReleaseFile>& files = source.release.shards.emplace_back();
+    for (const auto& [name, is_side, bytes, hash] : entry.files) files.push_back({name, is_side, bytes, hash});
+  }
+  source.release.Validate();
+  return source;
+}
+
+}  // namespace
+
+Source SourceOfIndex(const std::string& path) { return IsRemote(path) ? SourceOnHdfs(path) : SourceOnDisk(path); }
 
 Source SourceOnNodes(rpc::NodeLinks& links, const std::string& release_id,
                      std::vector<rpc::NodeReport> nodes) {

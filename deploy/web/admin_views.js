@@ -13,7 +13,7 @@ import { byId, bytes, chart, chip, element, progress, show, table } from "./admi
  * @typedef {{generation: number, documents: number, missing_shards: string[], deployment: Deployment, nodes: NodeReport[],
  *   queries: QueryFigures, is_cluster: boolean, has_index: boolean, action: {name: string, state: string, message: string}}} Status
  * @typedef {{name: string, urls: number, fetched: number, failed: number, example: string}[]} UrlCounts
- * @typedef {{statuses: UrlCounts, hosts: UrlCounts, failures: UrlCounts, round_count: number,
+ * @typedef {{statuses: UrlCounts, hosts: UrlCounts, failures: UrlCounts, round_count: number, note?: string,
  *   rounds: {name: string, state: string, bytes: number}[]}} Crawl
  */
 
@@ -91,7 +91,7 @@ export function showCrawl(crawl) {
   const known = sum(crawl.statuses.map(({ name, urls }) => (name === "only linked from imports" ? 0 : urls)));
   const tried = sum(crawl.statuses.map(({ fetched, failed }) => fetched + failed));
   show("progress", progress(tried, known),
-    element("p", "faint", `${tried.toLocaleString("en")} of ${known.toLocaleString("en")} known URLs tried; rounds: ${crawl.round_count}`),
+    element("p", "faint", crawl.note ?? `${tried.toLocaleString("en")} of ${known.toLocaleString("en")} known URLs tried; rounds: ${crawl.round_count}`),
     table(["Status", "URLs"], crawl.statuses.map(({ name, urls }) => [name, urls])));
   show("rounds", table(["Segment", "State", "Stored"], crawl.rounds.map((round) => [round.name, round.state, bytes(round.bytes)])));
   show("hosts", table(["Host", "Known", "Fetched", "Failed"], crawl.hosts.map((host) => [host.name, host.urls, host.fetched, host.failed])));

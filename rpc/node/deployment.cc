@@ -1,7 +1,6 @@
 #include "rpc/node/deployment.h"
 
 #include <fmt/core.h>
-#include <xxhash.h>
 
 #include <algorithm>
 #include <boost/describe.hpp>
@@ -56,7 +55,7 @@ Deployment tag_invoke(boost::json::value_to_tag<Deployment>, const boost::json::
 }
 // NOLINTEND(readability-identifier-naming)
 
-std::string Release::Id() const { return ContentHash(ToJson(*this)); }
+std::string Release::Id() const { return shard::ContentHash(ToJson(*this)); }
 
 std::vector<uint64_t> Release::ShardBytes() const {
   std::vector<uint64_t> sizes(shards.size());
@@ -112,11 +111,6 @@ Deployment NewestDeployment(const std::vector<NodeReport>& reports) {
     if (report.status && report.status->deployment.IsNewerThan(newest)) newest = report.status->deployment;
   }
   return newest;
-}
-
-std::string ContentHash(std::string_view bytes) {
-  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
-  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
 void RequireHash(std::string_view hash) {

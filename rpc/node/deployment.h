@@ -96,8 +96,7 @@ struct NodeState {
   Deployment deployment;
 };
 
-// 32 hexadecimal digits.
-std::string ContentHash(std::string_view bytes);
+// Throws an Error unless it has the form of a shard::ContentHash.
 void RequireHash(std::string_view hash);
 
 // For Release, Deployment, NodeStatus and NodeState. FromJson throws an Error that names `source`.

@@ -7,6 +7,7 @@
 
 #include "base/directory.h"
 #include "base/error.h"
+#include "shard/manifest.h"
 
 namespace nuthatch::rpc {
 
@@ -35,7 +36,7 @@ void FilePool::Append(const ReleaseFile& file, uint64_t offset, std::string_view
 bool FilePool::Confirm(const ReleaseFile& file) {
   const bool is_whole = Has(file);
   const std::string path = JoinPath(is_whole ? whole_ : partial_, file.hash);
-  if (!Exists(path) || ContentHash(MappedFile(path).Bytes()) != file.hash) {
+  if (!Exists(path) || shard::ContentHash(MappedFile(path).Bytes()) != file.hash) {
     RemoveAll(path);
     return false;
   }

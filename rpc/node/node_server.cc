@@ -4,6 +4,7 @@
 #include "base/config.h"
 #include "base/parallel.h"
 #include "rpc/client/search_wire.h"
+#include "rpc/node/hdfs_origin.h"
 #include "rpc/node/lease.h"
 #include "rpc/node/node_store.h"
 #include "rpc/node/question.h"
@@ -20,6 +21,7 @@ struct NodeParts {
   WorkQueue searches;
   WorkQueue changes{1, 64};  // One thread, so changes are made in order.
   WorkQueue reads{2, 64};
+  WorkQueue pulls{4, 4};  // Apart, so that one that waits for HDFS does not hold up the next deploy.
   int64_t loop_is_free_at = 0;
 };
 
@@ -136,6 +138,22 @@ class NodeService final : public wire::Node::Server {
                                   bytes = std::string(piece.begin(), piece.size())](NodeStore& store) {
       store.Write(hash, offset, bytes);
     });
+  }
+
+  kj::Promise<void> pull(PullContext context) override {
+    const auto in = context.getParams();
+    const std::string hash = StringOf(in.getHash());
+    return Change(in.getLease(), [hash](NodeStore& store) { return store.FindStaged(hash); })
+        .then([this, in](NodeStore::StagedFile staged) {
+          return parts_.pulls.Run([staged = std::move(staged), origin = StringOf(in.getOrigin()),
+                                   offset = in.getOffset(), count = in.getCount()] {
+            return PullPiece(origin, staged.shard, staged.file, offset, count);
+          });
+        })
+        .then([this, in, hash](std::string piece) {
+          return Change(in.getLease(), [hash, offset = in.getOffset(), bytes = std::move(piece)](
+                                           NodeStore& store) { store.Write(hash, offset, bytes); });
+        });
   }
 
   kj::Promise<void> install(InstallContext context) override {

@@ -128,7 +128,7 @@ std::vector<NodeStore::WantedFile> NodeStore::Stage(Release release, ShardNumber
   for (const uint32_t number : staged.shards) {
     if (number >= staged.release.shards.size()) throw Error("the release has no such shard");
     for (const ReleaseFile& file : staged.release.shards[number]) {
-      staged.files.emplace(file.hash, file);
+      staged.files.emplace(file.hash, StagedFile{number, file});
       hashes.insert(file.hash);
     }
   }
@@ -136,7 +136,8 @@ std::vector<NodeStore::WantedFile> NodeStore::Stage(Release release, ShardNumber
 
   std::vector<WantedFile> wanted;
   uint64_t bytes = 0;
-  for (const auto& [hash, file] : staged.files) {
+  for (const auto& [hash, each] : staged.files) {
+    const ReleaseFile& file = each.file;
     if (pool_.Has(file)) continue;
     wanted.push_back({hash, pool_.Arrived(file)});
     bytes += file.bytes - wanted.back().offset;
@@ -153,9 +154,13 @@ std::vector<NodeStore::WantedFile> NodeStore::Stage(Release release, ShardNumber
   return wanted;
 }
 
-void NodeStore::Write(const std::string& hash, uint64_t offset, std::string_view bytes) {
+const NodeStore::StagedFile& NodeStore::FindStaged(const std::string& hash) const {
   if (!staged_ || !staged_->files.contains(hash)) throw Error("that file has not been staged");
-  pool_.Append(staged_->files.at(hash), offset, bytes);
+  return staged_->files.at(hash);
+}
+
+void NodeStore::Write(const std::string& hash, uint64_t offset, std::string_view bytes) {
+  pool_.Append(FindStaged(hash).file, offset, bytes);
   const std::lock_guard lock(mutex_);
   status_.copied_bytes += bytes.size();
   status_.used_bytes += bytes.size();
@@ -165,8 +170,8 @@ void NodeStore::Write(const std::string& hash, uint64_t offset, std::string_view
 std::vector<std::string> NodeStore::Install() {
   if (!staged_) throw Error("nothing has been staged");
   std::vector<std::string> damaged;
-  for (const auto& [hash, file] : staged_->files) {
-    if (!pool_.Confirm(file)) damaged.push_back(file.name);
+  for (const auto& [hash, each] : staged_->files) {
+    if (!pool_.Confirm(each.file)) damaged.push_back(each.file.name);
   }
   if (!damaged.empty()) return damaged;
 

@@ -18,12 +18,17 @@
 
 namespace nuthatch::rpc {
 
-// Stage, Write, Install and Activate are for one thread at a time; the rest is thread-safe.
+// Stage, FindStaged, Write, Install and Activate are for one thread at a time; the rest is thread-safe.
 class NodeStore {
  public:
   struct WantedFile {
     std::string hash;
     uint64_t offset;
+  };
+
+  struct StagedFile {
+    uint32_t shard;  // One that has it.
+    ReleaseFile file;
   };
 
   // Checks and opens the shards that are there. One that fails is left out with a warning, to be copied
@@ -43,6 +48,9 @@ class NodeStore {
   std::vector<std::string> Install();
   void Activate(Deployment deployment, std::string address);
 
+  // Throws an Error if no such file has been staged.
+  const StagedFile& FindStaged(const std::string& hash) const;
+
   // Stops showing a copy whose sender has gone. What arrived is kept.
   void AbandonCopy();
 
@@ -50,7 +58,7 @@ class NodeStore {
   struct Staged {
     Release release;
     ShardNumbers shards;
-    std::map<std::string, ReleaseFile> files;  // By hash.
+    std::map<std::string, StagedFile> files;  // By hash.
   };
 
   std::string ReleaseDirectory(const std::string& id) const;

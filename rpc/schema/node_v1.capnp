@@ -26,6 +26,9 @@ interface Node {
   # Names the files that the node lacks for those shards, and how much of each it has.
   stage @6 (lease :UInt64, release :Text, shards :List(UInt32)) -> (wanted :List(WantedFile));
   write @7 (lease :UInt64, hash :Text, offset :UInt64, bytes :Data);
+  # In place of a write, the node reads up to 16 MiB of a staged file from the index at `origin`. That must be
+  # on HDFS, in a file system that the node's own Hadoop configuration names.
+  pull @10 (lease :UInt64, hash :Text, offset :UInt64, count :UInt32, origin :Text);
   # Checks, opens and warms what was staged. Damaged files are dropped, to be sent again.
   install @8 (lease :UInt64) -> (damaged :List(Text));
   # Makes a deployment the current one, and removes what neither it nor the previous one needs.
