@@ -53,8 +53,13 @@ std::string EncodedPath(const std::string& path) {
 }
 
 Answer FailureOf(const WebReply& reply, std::string_view server) {
-  if (reply.status == 0)
-    return {.exception = "NoReply", .message = fmt::format("{}: {}", server, reply.failure)};
+  if (reply.status == 0) {
+    const bool is_untrusted = reply.is_hopeless && reply.failure.find("certificate") != std::string::npos;
+    return {
+        .exception = "NoReply",
+        .message = fmt::format("{}: {}{}", server, reply.failure,
+                               is_untrusted ? "; CURL_CA_BUNDLE names a PEM file of those to trust" : "")};
+  }
   boost::system::error_code error;
   const boost::json::value json = boost::json::parse(reply.body, error);
   const auto field = [&](const char* pointer) {
@@ -88,6 +93,42 @@ bool MayPass(const WebReply& reply, const Answer& answer, bool is_from_data_node
          (is_from_data_node && (answer.exception == "IOException" || answer.exception == "EOFException"));
 }
 
+// Null if the URL has none.
+std::shared_ptr<std::string> TokenIn(std::string_view url) {
+  constexpr std::string_view kName = "&delegation=";
+  const size_t name = url.find(kName);
+  if (name == std::string_view::npos) return nullptr;
+  url.remove_prefix(name + kName.size());
+  return std::make_shared<std::string>(url.substr(0, url.find('&')));
+}
+
+struct Attempt {
+  WebReply reply;
+  std::string server;  // Whose reply it is.
+  bool is_redirected = false;
+  bool used_lent_token = false;
+};
+
+Attempt Try(const Call& call, Endpoint& endpoint, size_t node, const std::string& target, bool may_borrow) {
+  const bool is_transfer = call.query.starts_with("op=OPEN") || call.query.starts_with("op=CREATE");
+  const std::shared_ptr<const std::string> lent =
+      is_transfer && may_borrow ? endpoint.lent_token.Get() : nullptr;
+  Attempt attempt{.server = endpoint.urls[node], .used_lent_token = lent != nullptr};
+  WebReply& reply = attempt.reply;
+  reply = Send({call.method, attempt.server + target + (lent ? "&delegation=" + *lent : Identity()),
+                !lent && Token() == nullptr});
+  if (reply.status != 0) endpoint.has_answered = true;
+  attempt.is_redirected = reply.status == 307 && !reply.location.empty();
+  if (!attempt.is_redirected) return attempt;
+
+  if (!lent && Token() == nullptr) endpoint.lent_token.Set(TokenIn(reply.location));
+  attempt.server = reply.location.substr(0, reply.location.find('/', sizeof "https:/"));
+  reply = Send({call.method, reply.location, false, call.upload, call.upload_bytes});
+  if (reply.status == 200 && call.reply_bytes && reply.body.size() != *call.reply_bytes)
+    reply = {.failure = "the reply was cut short"};
+  return attempt;
+}
+
 }  // namespace
 
 const Answer& Answer::Require(std::string_view action, std::string_view path) const {
@@ -99,38 +140,33 @@ const Answer& Answer::Require(std::string_view action, std::string_view path) co
 Answer Ask(const Call& call) {
   const Location location = Location::Of(call.path);
   Endpoint& endpoint = location.endpoint;
-  const std::string target =
-      fmt::format("/webhdfs/v1{}?{}{}",
-                  call.id != 0 ? fmt::format("/.reserved/.inodes/{}", call.id) : EncodedPath(location.path),
-                  call.query, Identity());
+  const std::string target = fmt::format(
+      "/webhdfs/v1{}?{}",
+      call.id != 0 ? fmt::format("/.reserved/.inodes/{}", call.id) : EncodedPath(location.path), call.query);
   std::vector<std::string> shunned;  // DataNodes' addresses.
   const Stopwatch waited;
+  bool may_borrow = true;
+  size_t tries = 0;
   for (int64_t pause = kFirstPauseMillis;; pause = std::min(2 * pause, kLongestPauseMillis)) {
     size_t node = endpoint.active;
-    std::string server = endpoint.urls[node];
     const std::string exclusion = shunned.empty() ? "" : "&excludedatanodes=" + Join(shunned, ",");
-    WebReply reply =
-        Send({call.method, fmt::format("{}{}{}", server, target, exclusion), Token() == nullptr});
-    if (reply.status != 0) endpoint.has_answered = true;
-
-    const bool is_redirected = reply.status == 307 && !reply.location.empty();
-    if (is_redirected) {
-      server = reply.location.substr(0, reply.location.find('/', sizeof "https:/"));
-      reply = Send({call.method, reply.location, false, call.upload, call.upload_bytes});
-      if (reply.status == 200 && call.reply_bytes && reply.body.size() != *call.reply_bytes)
-        reply = {.failure = "the reply was cut short"};
-    }
-    const bool was_repeated = pause != kFirstPauseMillis;
+    auto [reply, server, is_redirected, used_lent_token] =
+        Try(call, endpoint, node, target + exclusion, may_borrow);
+    const bool was_repeated = ++tries > 1;
     if (reply.status / 100 == 2) return {.body = std::move(reply.body), .was_repeated = was_repeated};
 
     Answer answer = FailureOf(reply, server);
     answer.was_repeated = was_repeated;
-    const bool shunned_too_many = !is_redirected && !shunned.empty() && answer.exception == "IOException";
-    if (!(shunned_too_many || MayPass(reply, answer, is_redirected)) ||
-        (was_repeated &&
-         waited.Seconds() > (endpoint.has_answered ? kPatientSeconds : kFirstContactSeconds))) {
-      return answer;
+    if (used_lent_token && (reply.status == 401 || reply.status == 403) && !IsStandby(answer)) {
+      may_borrow = false;
+      continue;
     }
+    const bool shunned_too_many = !is_redirected && !shunned.empty() && answer.exception == "IOException";
+    // A silent NameNode uses up all the time, so each has its turn first, and the first a second one.
+    const bool is_out_of_time =
+        tries > endpoint.urls.size() &&
+        waited.Seconds() > (endpoint.has_answered ? kPatientSeconds : kFirstContactSeconds);
+    if (is_out_of_time || !(shunned_too_many || MayPass(reply, answer, is_redirected))) return answer;
     if (shunned_too_many) {
       shunned.clear();
     } else if (is_redirected) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/config.h"
+#include "base/latest.h"
 
 namespace nuthatch::hdfs {
 
@@ -19,6 +20,9 @@ struct Endpoint {
   std::vector<std::string> urls;  // Such as "http://namenode:9870".
   std::atomic<size_t> active = 0;
   std::atomic<bool> has_answered = false;
+  // With Kerberos, a NameNode makes a delegation token for each transfer that brings none, and keeps it for a
+  // day. This is the last one, percent-encoded, to be used again until it is refused.
+  Latest<std::string> lent_token;
 };
 
 // `root` is a path's scheme and authority, such as "hdfs://cluster" or "hdfs://".
