@@ -110,19 +110,19 @@ def test_common_words_are_known_before_any_query_has_used_them(nutch, cluster):
     for _ in range(3):
         cluster.add_node()
     index_records(nutch, [*records, {"id": "rare", "title": "climbed"}], "-shards", 6)
-    for change in "as built", "with deleted documents":
+    alone, broker = cluster.serve("index"), cluster.serve()
+    unprepared = cluster.serve(props={"broker.common.words": 0})
+
+    def rounds_for(server, query):
+        before = server.metric("broker_rounds_total")
+        assert server.search(query, suggest=False)["hits"] == alone.search(query)["hits"] != []
+        return server.metric("broker_rounds_total") - before
+
+    for generation in 1, 2:  # The second has deleted documents.
         cluster.deploy("index", "-replicas", 1)
-        if change == "as built":
-            broker, unprepared = cluster.serve(), cluster.serve(props={"broker.common.words": 0})
-        alone = cluster.serve("index")
-        wait_until(lambda alone=alone: broker.generation() == unprepared.generation() == alone.generation())
+        for server in alone, broker, unprepared:
+            wait_until(lambda server=server, wanted=generation: server.generation() == wanted)
         broker.wait_until_learned()
-
-        def rounds_for(server, query, alone=alone):
-            before = server.metric("broker_rounds_total")
-            assert server.search(query, suggest=False)["hits"] == alone.search(query)["hits"] != []
-            return server.metric("broker_rounds_total") - before
-
         queries = [f"climbing {tree}" for tree in trees]
         rounds = [rounds_for(broker, query) for query in queries]
         assert set(rounds) == {1, 2}, "a second round is for winners that were not likely"
