@@ -30,6 +30,9 @@ constexpr int64_t kLargestUsualRound = 250'000;
 constexpr int64_t kRoundSizeForEachSite = 50;
 constexpr int64_t kUsualListOnCluster = 250'000;
 
+// A smaller round's pause is mostly what any pause costs.
+constexpr int64_t kLeastPagesToExtrapolate = 1'000;
+
 bool IsStopAsked() { return Exists(".STOP"); }
 
 class Cycle {
@@ -73,6 +76,8 @@ class Cycle {
   }
 
  private:
+  using Meanwhile = decltype(RoundOptions::meanwhile);
+
   bool IsOutOfTime() const { return deadline_ && SteadyMicros() >= *deadline_; }
 
   // Rounds that the user counts stand for depth, so each must be whole.
@@ -122,17 +127,22 @@ class Cycle {
     if (generated.segments.empty()) return false;
     std::string segment = generated.segments[0];
     for (bool is_ending = false;; is_ending = IsStopAsked()) {
-      BeginRound(generated.urls);
+      if (generated.urls > 0) BeginRound(generated.urls);
       std::optional<ScratchDirectory> next;
-      const auto meanwhile = [&] {
+      const auto meanwhile = [&](const std::string& head_start, bool wants_list) {
         TakeIn(segment);
+        if (!wants_list) return;
         generated = GenerateRound(next.emplace(JoinPath(paths_.directory, ".next")).Path());
+        if (!generated.segments.empty()) GiveListToHeadStart(generated.segments[0], head_start);
       };
-      const FetchReport fetched =
-          Fetch(segment, is_ending, MayRollOver() ? meanwhile : std::function<void()>());
+      const FetchReport fetched = Fetch(segment, is_ending, MayRollOver() ? meanwhile : Meanwhile());
       if (fetched.head_start.empty()) return TakeIn(segment) || fetched.has_rolled_over;
       segment = fetched.head_start;
-      if (!generated.segments.empty()) GiveListToHeadStart(generated.segments[0], segment);
+      if (IsFetched(segment)) {
+        TakeIn(segment);
+        return true;
+      }
+      if (!generated.segments.empty()) GiveScopeToHeadStart(generated.segments[0], segment);
     }
   }
 
@@ -155,9 +165,10 @@ class Cycle {
            !Scope::Load(segment, Config()).HasRulesOf(Scope::Load(paths_.crawldb, Config()));
   }
 
-  FetchReport Fetch(const std::string& segment, bool ends_with_what_it_has, std::function<void()> meanwhile) {
-    const double pause_for_page =
-        last_attempted_ == 0 ? 0 : static_cast<double>(pause_) / static_cast<double>(last_attempted_);
+  FetchReport Fetch(const std::string& segment, bool ends_with_what_it_has, Meanwhile meanwhile) {
+    const double pause_for_page = IsRemote(segment) || last_attempted_ < kLeastPagesToExtrapolate
+                                      ? 0
+                                      : static_cast<double>(pause_) / static_cast<double>(last_attempted_);
     FetchReport fetched =
         fetcher_->Fetch(segment, {paths_.crawldb, run_, ends_with_what_it_has ? 0 : deadline_, MayRollOver(),
                                   pause_, pause_for_page, std::move(meanwhile)});

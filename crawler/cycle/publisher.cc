@@ -1,8 +1,6 @@
 #include "crawler/cycle/publisher.h"
 
 #include <fmt/core.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include <algorithm>
 
@@ -10,6 +8,7 @@
 #include "base/strings.h"
 #include "crawler/db/compact.h"
 #include "crawler/db/invert.h"
+#include "crawler/fetch/background.h"
 #include "crawler/url/scope.h"
 #include "segment/layout.h"
 #include "segment/records/parse.h"
@@ -19,7 +18,7 @@ namespace nuthatch {
 namespace {
 
 constexpr double kCrawlingPerIndexing = 10;  // By time.
-constexpr int kBackgroundNiceness = 10;
+constexpr int kBackgroundNiceness = 19;
 constexpr std::string_view kCrawlDbCopy = ".indexed-crawldb";
 
 bool HasParsedPages(const std::string& segment) {
@@ -38,7 +37,7 @@ void CopyCrawlDb(const std::string& from, const std::string& to) {
 
 bool Publisher::IsDueInMidRun() {
   if (background_.valid()) {
-    if (background_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return false;
+    if (!IsReady(background_)) return false;
     background_.get();
   }
   return since_last_.Seconds() > std::max(least_seconds_between_, kCrawlingPerIndexing * last_seconds_);
@@ -49,9 +48,7 @@ void Publisher::PublishInMidRun() {
     return Index(paths_.crawldb, ParsedSegments());  // A copy is no bargain there.
   auto crawldb = std::make_shared<ScratchDirectory>(JoinPath(paths_.directory, kCrawlDbCopy));
   CopyCrawlDb(paths_.crawldb, crawldb->Path());
-  background_ = std::async(std::launch::async, [this, crawldb, segments = ParsedSegments()]() mutable {
-    // On Linux it holds for this thread and those that it starts.
-    setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, 0) + kBackgroundNiceness);
+  background_ = InBackground(kBackgroundNiceness, [this, crawldb, segments = ParsedSegments()]() mutable {
     Index(std::exchange(crawldb, nullptr)->Path(), segments);
   });
 }

@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "base/clock.h"
-#include "base/strings.h"
 #include "crawler/db/list_plan.h"
 #include "crawler/fetch/fetch_list.h"
 #include "crawler/fetch/fetch_options.h"
@@ -45,16 +44,6 @@ void ShareAddressRate(size_t lists, Config& config) {
              fmt::format("{}", share >= 1 ? std::floor(share) : std::max(share, 0.001)));
 }
 
-void SendExtraCertificates(Job& job, Config& config) {
-  const std::string list = config.String("http.tls.ca.extra");
-  std::vector<std::string> paths;
-  for (const std::string_view file : Split(list, ',')) {
-    if (!IsRemote(file)) job.files.emplace_back(file);
-    paths.push_back(IsRemote(file) ? std::string(file) : BaseName(file));
-  }
-  if (!paths.empty()) config.Set("http.tls.ca.extra", Join(paths, ","));
-}
-
 FetchTaskSettings TaskSettingsFor(const std::string& segment, const RoundOptions& round,
                                   const FetchOptions& options) {
   const auto after = [](int64_t micros) { return NowMillis() + micros / 1000; };
@@ -91,7 +80,6 @@ FetchReport RunFetchJob(const std::string& segment, const RoundOptions& options,
 
   Config for_tasks = config;
   ShareAddressRate(job.inputs.size(), for_tasks);
-  SendExtraCertificates(job, for_tasks);
   SetFetchTasks(job, for_tasks, settings);
   const std::vector<SegmentTaskNote> notes = RunSegmentJob(job, segment, settings.tables, runner);
   TaskRests::Gather(segment);

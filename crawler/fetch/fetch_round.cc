@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "crawler/db/page_state.h"
-#include "crawler/fetch/rollover.h"
 #include "crawler/sitemap/sitemap_reader.h"
 #include "crawler/url/url.h"
 
@@ -11,7 +10,7 @@ namespace nuthatch {
 namespace {
 
 constexpr size_t kMaxPagesHeld = 250'000;
-constexpr size_t kEntriesReadAtOnce = 5'000;
+constexpr size_t kEntriesReadAtOnce = 1'000;
 constexpr size_t kRequestsStartedAtOnce = 64;
 constexpr int kMaxRobotsRedirects = 5;
 constexpr int kMaxRepeats = 2;
@@ -26,13 +25,18 @@ FetchRound::FetchRound(FetchSession& session, FetchList& list, RedirectGate& gat
       scope_(&scope),
       output_(&output),
       options_(options),
+      time_limit_(SteadyMicros() + session.options.time_limit),
+      deadline_(std::min(time_limit_, options.deadline.value_or(INT64_MAX))),
+      rollover_(options.pause, options.pause_for_page),
       progress_("fetch", "URLs", list.Left()) {
   for (std::list<Exchange>* exchanges : {&session.in_flight, &session.answered}) {
     for (Exchange& exchange : *exchanges) exchange.is_wanted = Adopt(exchange.turn.request);
   }
   arrivals_ = std::exchange(session.under_way, {});
   std::erase_if(arrivals_, [this](const FetchRequest& request) { return !Adopt(request); });
-  for (FetchRequest& request : std::exchange(session.postponed, {})) Follow(std::move(request));
+  for (FetchRequest& request : std::exchange(session.postponed, {})) {
+    Adopt(request) ? arrivals_.push_back(std::move(request)) : Follow(std::move(request));
+  }
 }
 
 bool FetchRound::Adopt(const FetchRequest& request) {
@@ -43,27 +47,20 @@ bool FetchRound::Adopt(const FetchRequest& request) {
 }
 
 FetchRound::Ending FetchRound::Run() {
-  const int64_t round_deadline = SteadyMicros() + session_.options.time_limit;
-  const int64_t deadline = std::min(round_deadline, options_.deadline.value_or(INT64_MAX));
   // What a head start fetches is not under `generate`'s limits, and misses a depth that the last round
   // lowers.
   const bool may_overlap =
       options_.meanwhile && !gate_.LimitsPages() && scope_->Get().limits().depth >= Scope::Limits().depth;
-  const Stopwatch running;
-  Rollover rollover(options_.pause);
   TakeAnswers();
-  while (Left() > 0 && SteadyMicros() < deadline) {
-    if (options_.may_roll_over && rollover.IsDue()) {
+  while (Left() > 0 && SteadyMicros() < deadline_) {
+    if (options_.may_roll_over && IsRolloverDue()) {
       if (may_overlap) return Ending::kOverlaps;
       break;
     }
-    if (may_overlap && rollover.IsNearItsEnd(pages_done_, Left(), running.Micros(), options_.pause_for_page))
-      return Ending::kOverlaps;
-    const int64_t waited = SendAndWait(deadline);
-    rollover.Waited(waited, session_.schedule.BusyHosts());
-    TakeAnswers();
+    if (may_overlap && rollover_.IsTimeToSplit(pages_done_, Left())) return Ending::kSplit;
+    Step(deadline_);
   }
-  const bool is_out_of_time = SteadyMicros() >= round_deadline;
+  const bool is_out_of_time = SteadyMicros() >= time_limit_;
   while ((is_out_of_time || options_.task != nullptr) && session_.client.InFlight() > 0) {
     session_.client.Poll(SteadyMicros() + kMicrosPerSecond);
     TakeAnswers();
@@ -77,10 +74,7 @@ void FetchRound::RunAhead(SegmentScope& scope, FetchOutput& output, const std::f
   output_ = &output;
   is_ahead_ = true;
   constexpr int64_t kLongestStep = kMicrosPerSecond / 50;
-  while (Left() > 0 && SteadyMicros() < options_.deadline.value_or(INT64_MAX) && !is_over()) {
-    SendAndWait(SteadyMicros() + kLongestStep);
-    TakeAnswers();
-  }
+  while (Left() > 0 && SteadyMicros() < deadline_ && !is_over()) Step(SteadyMicros() + kLongestStep);
 }
 
 std::list<FetchRequest> FetchRound::TakeUnqueued() {
@@ -88,12 +82,13 @@ std::list<FetchRequest> FetchRound::TakeUnqueued() {
   return std::move(arrivals_);
 }
 
-int64_t FetchRound::SendAndWait(int64_t deadline) {
+void FetchRound::Step(int64_t deadline) {
   ReadList();
   QueueArrivals();
   StartDueRequests();
+  rollover_.Waited(AwaitNews(deadline), session_.schedule.BusyHosts());
+  TakeAnswers();
   progress_.Add(0);
-  return AwaitNews(deadline);
 }
 
 int64_t FetchRound::AwaitNews(int64_t deadline) {

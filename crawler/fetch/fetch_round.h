@@ -10,6 +10,7 @@
 #include "crawler/fetch/fetch_list.h"
 #include "crawler/fetch/fetch_output.h"
 #include "crawler/fetch/fetcher.h"
+#include "crawler/fetch/rollover.h"
 
 namespace nuthatch {
 
@@ -23,8 +24,9 @@ class FetchRound {
   // Adds a redirect's target, unless it is in the round already or is fresh.
   void Follow(FetchRequest request);
 
-  // kOverlaps is kRolledOver where the next round is to get a head start.
-  enum class Ending { kDone, kOutOfTime, kRolledOver, kOverlaps };
+  // After the last two, RunAhead is to fetch what is left into a head start: after kOverlaps until the next
+  // list is made, and after kSplit until this round is through.
+  enum class Ending { kDone, kOutOfTime, kRolledOver, kOverlaps, kSplit };
 
   Ending Run();
 
@@ -34,6 +36,8 @@ class FetchRound {
   // At the end: the requests that are not in the schedule.
   std::list<FetchRequest> TakeUnqueued();
 
+  bool IsRolloverDue() const { return rollover_.IsDue(pages_done_); }
+
   // How many URLs have no record.
   size_t Left() const { return pages_held_ + list_.Left(); }
 
@@ -41,8 +45,9 @@ class FetchRound {
   // Takes over a request that the last round left, unless this one's list has no place for it.
   bool Adopt(const FetchRequest& request);
 
-  // Both return how long they waited for hosts, rather than for the parsers.
-  int64_t SendAndWait(int64_t deadline);
+  void Step(int64_t deadline);
+
+  // Returns how long it waited for hosts, rather than for the parsers.
   int64_t AwaitNews(int64_t deadline);
 
   void Send(HostSchedule::Turn turn, Route route);
@@ -76,6 +81,9 @@ class FetchRound {
   std::list<FetchRequest> arrivals_;  // To be screened and queued.
   std::unordered_map<std::string, std::list<FetchRequest>> waiting_;
   size_t pages_held_ = 0;  // Read or followed, and not yet recorded.
+  int64_t time_limit_;
+  int64_t deadline_;
+  Rollover rollover_;
   Progress progress_;
 };
 

@@ -1,19 +1,21 @@
 #include "crawler/fetch/fetcher.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 
-#include <future>
 #include <set>
 
+#include "crawler/fetch/background.h"
 #include "crawler/fetch/fetch_round.h"
 #include "crawler/fetch/head_start.h"
 
 namespace nuthatch {
 namespace {
 
+constexpr int kCommitNiceness = 10;
+
 // Strikes off the list what a killed run had fetched, and returns the redirects that it came upon.
 std::vector<FetchRequest> ResumeFromJournal(SegmentWriter& writer, FetchList& list) {
-  const size_t listed = list.Left();
   std::vector<FetchRequest> redirects;
   CrawlDatum source;
   writer.ForEachJournaled([&](const PageRecords::Entry& entry) {
@@ -27,10 +29,6 @@ std::vector<FetchRequest> ResumeFromJournal(SegmentWriter& writer, FetchList& li
       source = std::move(datum);
     }
   });
-  if (list.Left() < listed) {
-    Log(fmt::format("Resuming: {} of {} URLs are done", WithCommas(listed - list.Left()),
-                    WithCommas(listed)));
-  }
   return redirects;
 }
 
@@ -44,10 +42,22 @@ void ResumeRests(const std::string& segment, const std::string& home, FetchSessi
   session.rest_log.emplace(segment);
 }
 
-void CommitFetched(const std::string& segment, SegmentScope& scope, SegmentWriter& writer, FetchTask* task) {
-  scope.CatchUpAndSave(writer);
-  task != nullptr ? task->Deliver(writer) : writer.Commit();
+std::unique_ptr<SegmentWriter> WriterFor(const std::string& segment, const FetchOptions& options,
+                                         size_t parts) {
+  return std::make_unique<SegmentWriter>(
+      segment,
+      SegmentWriter::Options{.content = options.store_content, .parse = options.parse, .partitions = parts});
+}
+
+// Returns what frees the journal's space, which can take a second.
+std::future<void> CommitFetched(const std::string& segment, SegmentScope& scope,
+                                std::unique_ptr<SegmentWriter> writer, FetchTask* task) {
+  scope.CatchUpAndSave(*writer);
+  Descriptor journal = Descriptor::Open(writer->JournalPath(), O_RDONLY);
+  task != nullptr ? task->Deliver(*writer) : writer->Commit();
+  writer.reset();
   ForgetHeadStart(segment);
+  return InBackground(0, [journal = std::move(journal)]() mutable { std::exchange(journal, {}); });
 }
 
 void ServeRequestsInFlight(HttpClient& client, const std::stop_token& stop, std::exception_ptr& error) {
@@ -87,15 +97,19 @@ FetchReport Fetcher::FetchSegment(const std::string& segment, const RoundOptions
   const FetchOptions& options = session_->options;
   FetchList list(segment);
   SegmentScope scope(segment, session_->config);
-  SegmentWriter writer(
-      segment, {.content = options.store_content, .parse = options.parse, .partitions = list.Parts()});
-  std::vector<FetchRequest> redirects = ResumeFromJournal(writer, list);
-  scope.CatchUpAndSave(writer);
+  auto writer = WriterFor(segment, options, list.Parts());
+  const size_t listed = list.Left();
+  std::vector<FetchRequest> redirects = ResumeFromJournal(*writer, list);
+  const bool had_head_start = session_->rest_log && session_->rest_log->IsOf(segment);
+  if (list.Left() < listed && !had_head_start)
+    Log(fmt::format("Resuming: {} of {} URLs are done", WithCommas(listed - list.Left()),
+                    WithCommas(listed)));
+  scope.CatchUpAndSave(*writer);
   session_->task = round_options.task;
   const std::string& home = round_options.task != nullptr ? round_options.task->Home() : segment;
-  ResumeRests(segment, home, *session_);
+  if (!had_head_start) ResumeRests(segment, home, *session_);
 
-  std::optional<FetchOutput> output(std::in_place, segment, home, *session_, scope, writer);
+  std::optional<FetchOutput> output(std::in_place, segment, home, *session_, scope, *writer);
   RedirectGate gate(*session_, scope.Get(), round_options);
   FetchRound round(*session_, list, gate, scope, *output, round_options);
   for (FetchRequest& request : redirects) {
@@ -104,49 +118,63 @@ FetchReport Fetcher::FetchSegment(const std::string& segment, const RoundOptions
   }
   const FetchRound::Ending ending =
       HasGivenHeadStart(segment) ? FetchRound::Ending::kRolledOver : round.Run();
-  const bool gives_head_start = ending == FetchRound::Ending::kOverlaps;
-  if (!gives_head_start) EndRound(round);
+  std::string next;
+  const bool wants_list = ending == FetchRound::Ending::kOverlaps;
+  if (wants_list || ending == FetchRound::Ending::kSplit) {
+    std::future<std::string> begun =
+        InBackground(0, [&, copy = scope.Get()] { return BeginHeadStart(segment, copy); });
+    round.RunAhead(scope, *output, [&] { return IsReady(begun); });
+    next = begun.get();
+  } else {
+    session_->rest_log->Compact();
+    EndRound(round);
+  }
   FetchReport report = output->Finish();
   output.reset();
   if (ending == FetchRound::Ending::kOutOfTime)
     report.skipped.Add("out of time (fetcher.timelimit.mins)", {}, round.Left());
   report.has_rolled_over = ending == FetchRound::Ending::kRolledOver;
-  if (gives_head_start) {
-    FetchReport ahead = GiveHeadStart(round, segment, scope, writer, round_options);
-    report.Merge(ahead);
-    report.head_start = std::move(ahead.head_start);
-  } else {
-    CommitFetched(segment, scope, writer, round_options.task);
+  const auto commit = [&] {
+    freeing_ = CommitFetched(segment, scope, std::move(writer), round_options.task);
+  };
+  if (next.empty()) {
+    commit();
+    return report;
   }
+  report.Merge(FetchAhead(round, next, wants_list, [&] {
+    std::future<void> tidying = InBackground(0, [&] { const RestLog compacted(segment); });
+    commit();
+    round_options.meanwhile(next, wants_list);
+    tidying.get();
+  }));
+  report.head_start = next;
   return report;
 }
 
-FetchReport Fetcher::GiveHeadStart(FetchRound& round, const std::string& segment, SegmentScope& scope,
-                                   SegmentWriter& writer, const RoundOptions& round_options) {
-  const std::string next = BeginHeadStart(segment, scope.Get());
-  SegmentScope next_scope(next, session_->config);
-  SegmentWriter next_writer(next, {});
-  FetchOutput output(next, next, *session_, next_scope, next_writer);
-  session_->rest_log.emplace(next);
-  std::future<void> behind = std::async(std::launch::async, [&] {
-    const RestLog compacted(segment);
-    CommitFetched(segment, scope, writer, nullptr);
-    round_options.meanwhile();
-  });
-  round.RunAhead(next_scope, output,
-                 [&] { return behind.wait_for(std::chrono::seconds(0)) == std::future_status::ready; });
+FetchReport Fetcher::FetchAhead(FetchRound& round, const std::string& head_start, bool wants_list,
+                                const std::function<void()>& meanwhile) {
+  SegmentScope scope(head_start, session_->config);
+  auto writer = WriterFor(head_start, session_->options, 1);
+  std::optional<FetchOutput> output(std::in_place, head_start, head_start, *session_, scope, *writer);
+  session_->rest_log.emplace(head_start);
+  std::future<void> behind = InBackground(kCommitNiceness, meanwhile);
+  round.RunAhead(scope, *output, [&] { return IsReady(behind) && (wants_list || round.IsRolloverDue()); });
   EndRound(round);
-  FetchReport report = output.Finish();
-  next_scope.CatchUpAndSave(next_writer);
+  FetchReport report = output->Finish();
+  output.reset();
   behind.get();
-  report.head_start = next;
+  if (wants_list) {
+    scope.CatchUpAndSave(*writer);
+  } else {
+    session_->rest_log->Compact();
+    freeing_ = CommitFetched(head_start, scope, std::move(writer), nullptr);
+  }
   return report;
 }
 
 void Fetcher::EndRound(FetchRound& round) {
   FetchSession& session = *session_;
   const int64_t now = SteadyMicros();
-  session.rest_log->Compact();
   session.under_way = round.TakeUnqueued();
   session.under_way.splice(session.under_way.end(), session.schedule.Clear(now));
   std::erase_if(session.under_way, [](const FetchRequest& request) { return !request.IsUnderWay(); });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <future>
 #include <memory>
 #include <optional>
 #include <string>
@@ -14,7 +15,6 @@ namespace nuthatch {
 
 class Config;
 class FetchRound;
-class SegmentScope;
 class SegmentWriter;
 struct FetchSession;
 
@@ -56,9 +56,10 @@ struct RoundOptions {
   int64_t pause = 0;          // Between the last two rounds.
   double pause_for_page = 0;  // The same, for each page of the first of them.
 
-  // Lets a round that rolls over give the next a head start: the rest of the list is fetched into a new
-  // segment, which has no list yet, while another thread commits this one and then calls this.
-  std::function<void()> meanwhile;
+  // Lets the end of the list be fetched into a new segment, a head start, while another thread commits this
+  // one and then calls this. A head start that `wants_list` is the next round's segment; any other is
+  // committed too.
+  std::function<void(const std::string& head_start, bool wants_list)> meanwhile;
 
   FetchTask* task = nullptr;
 };
@@ -79,12 +80,13 @@ class Fetcher {
   FetchReport FetchSegment(const std::string& segment, const RoundOptions& round_options = {});
 
  private:
-  FetchReport GiveHeadStart(FetchRound& round, const std::string& segment, SegmentScope& scope,
-                            SegmentWriter& writer, const RoundOptions& round_options);
+  FetchReport FetchAhead(FetchRound& round, const std::string& head_start, bool wants_list,
+                         const std::function<void()>& meanwhile);
   void EndRound(FetchRound& round);
 
   std::string spill_directory_;
   std::unique_ptr<FetchSession> session_;
+  std::future<void> freeing_;  // The last journal's space.
   std::exception_ptr error_between_rounds_;
   std::jthread between_rounds_;  // Serves the requests in flight.
 };

@@ -30,12 +30,15 @@ bool HasGivenHeadStart(const std::string& segment) { return Exists(JoinPath(segm
 
 void ForgetHeadStart(const std::string& segment) { RemoveAll(JoinPath(segment, kEndedMark)); }
 
-void GiveListToHeadStart(const std::string& generated, const std::string& head_start) {
+void GiveScopeToHeadStart(const std::string& generated, const std::string& head_start) {
   Scope scope = Scope::Load(generated, Config());
   const Scope own = Scope::Load(head_start, Config());
   scope.Merge(own);
   if (const std::string text = scope.Serialize(); text != own.Serialize())
     ReplaceFile(JoinPath(head_start, kScopeFileName), text);
+}
+
+void GiveListToHeadStart(const std::string& generated, const std::string& head_start) {
   PublishTree(JoinPath(generated, kCrawlGenerate), JoinPath(head_start, kCrawlGenerate));
 }
 

@@ -18,7 +18,8 @@ bool HasGivenHeadStart(const std::string& segment);
 // For when `segment` is committed.
 void ForgetHeadStart(const std::string& segment);
 
-// Moves the list and the scope of the segment `generated` into a head start.
+// Both take from the segment `generated`. The list may be moved while the head start is being fetched.
+void GiveScopeToHeadStart(const std::string& generated, const std::string& head_start);
 void GiveListToHeadStart(const std::string& generated, const std::string& head_start);
 
 }  // namespace nuthatch

@@ -27,6 +27,8 @@ class RestLog {
 
   explicit RestLog(const std::string& segment);
 
+  bool IsOf(const std::string& segment) const { return path_ == PathIn(segment); }
+
   // Takes what HostSchedule::Observer is told.
   void Note(std::string_view host, int64_t rest, bool in_flight);
 

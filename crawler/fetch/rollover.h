@@ -3,44 +3,62 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "base/clock.h"
+
 namespace nuthatch {
 
 // Says when a round should end early, its slow hosts going on in the next. Hosts that are through stand idle
-// until then, and the others stand idle in the pause between rounds: it is time once the first loss outweighs
-// the second. Times are in microseconds.
+// until then, and the others lose by the pause between rounds: it is time once the first loss outweighs the
+// second. Times are in microseconds, and `done` is the number of pages that the round has dealt with.
 class Rollover {
  public:
-  explicit Rollover(int64_t pause) : pause_(std::max(pause, kLeastPause)) {}
+  // As in RoundOptions.
+  Rollover(int64_t pause, double pause_for_page)
+      : pause_(static_cast<double>(std::max(pause, kLeastPause))), pause_for_page_(pause_for_page) {}
 
   // Notes a time in which nothing but politeness and the servers held the round up.
   void Waited(int64_t time, size_t busy_hosts) {
     most_busy_ = std::max(most_busy_, busy_hosts);
     busy_ = busy_hosts;
+    if (20 * busy_hosts < 19 * level_) fell_at_ = running_.Micros();
+    if (20 * busy_hosts < 19 * level_ || busy_hosts > level_) level_ = busy_hosts;
     waited_ += time;
-    lost_ += time * static_cast<int64_t>(most_busy_ - busy_hosts);
+    lost_ += static_cast<double>(time) * static_cast<double>(most_busy_ - busy_hosts);
   }
 
-  bool IsDue() const {
-    return waited_ >= kShortestRound && busy_ > 0 && lost_ > pause_ * static_cast<int64_t>(busy_);
+  // Never while hosts are finishing in a wave: those that it cut off would lack their last pages' links for a
+  // whole round.
+  bool IsDue(size_t done) const {
+    return running_.Micros() >= std::max(kShortestRound, fell_at_ + kCalm) && busy_ > 0 &&
+           lost_ > std::max(pause_, PauseAfter(done)) * static_cast<double>(busy_);
   }
 
-  // Whether what is left, at the rate so far, would do for a head start that lasts the coming pause.
-  bool IsNearItsEnd(size_t done, size_t left, int64_t time, double pause_for_page) const {
-    const auto pages = static_cast<double>(done);
-    return waited_ >= kShortestRound && 3 * left <= done &&
-           static_cast<double>(left) * static_cast<double>(time) < kMargin * pause_for_page * pages * pages;
+  // Whether to commit what is done beside the fetching of what is left, so that the pause will be short.
+  bool IsTimeToSplit(size_t done, size_t left) const {
+    const double time_left = static_cast<double>(running_.Micros()) * static_cast<double>(left) /
+                             static_cast<double>(std::max<size_t>(done, 1));
+    return waited_ >= kShortestRound && PauseAfter(done) >= kLeastPauseToSplit && 3 * left <= done &&
+           time_left < kSlowingInBackground * PauseAfter(done);
   }
 
  private:
-  static constexpr double kMargin = 3;  // The pause's work is slower beside the fetching.
   static constexpr int64_t kLeastPause = 500'000;
   static constexpr int64_t kShortestRound = 1'000'000;
+  static constexpr int64_t kCalm = 200'000;
+  static constexpr double kLeastPauseToSplit = 1'500'000;
+  static constexpr double kSlowingInBackground = 5;
 
-  int64_t pause_;
+  double PauseAfter(size_t done) const { return pause_for_page_ * static_cast<double>(done); }
+
+  double pause_;
+  double pause_for_page_;
+  Stopwatch running_;
   size_t most_busy_ = 0;
   size_t busy_ = 0;
+  size_t level_ = 0;     // Of busy hosts.
+  int64_t fell_at_ = 0;  // When their number was last a twentieth under the level.
   int64_t waited_ = 0;
-  int64_t lost_ = 0;
+  double lost_ = 0;
 };
 
 }  // namespace nuthatch

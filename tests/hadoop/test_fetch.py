@@ -41,8 +41,8 @@ def timeless_records(nutch, segment):
     """Each URL's records, in no order."""
     text = dumps.dump(nutch, "readseg", segment)
     text = re.sub(r"^(Recno::|Fetch time:|Modified time:) .*", "", text, flags=re.MULTILINE)
-    text = re.sub(r"(_ngt_|_rs_|_stored_|nutch\.fetch\.time|nutch\.segment\.name)=\d+", "", text)
-    text = re.sub(r"\bDate=.*? GMT", "", text, flags=re.IGNORECASE)
+    text = re.sub(r"(_ngt_|_rs_|_stored_|nutch\.fetch\.time|nutch\.segment\.name) ?= ?\d+", "", text)
+    text = re.sub(r"\bDate ?=.*? GMT", "", text, flags=re.IGNORECASE)
     pieces = re.split(r"^URL:: (\S+)$", text, flags=re.MULTILINE)
     return {
         url: sorted(
