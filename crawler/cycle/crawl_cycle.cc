@@ -33,6 +33,9 @@ constexpr int64_t kUsualListOnCluster = 250'000;
 // A smaller round's pause is mostly what any pause costs.
 constexpr int64_t kLeastPagesToExtrapolate = 1'000;
 
+// Where a head start's list is made.
+constexpr std::string_view kNextRound = ".next";
+
 bool IsStopAsked() { return Exists(".STOP"); }
 
 class Cycle {
@@ -50,6 +53,7 @@ class Cycle {
   }
 
   CrawlReport Run() {
+    RemoveAll(JoinPath(paths_.directory, kNextRound));  // A killed run may have left it.
     report_.seeds = TakeInSeeds(paths_, options_, config_, runner_);
     Import();
     for (const std::string& segment : UnfinishedSegments(paths_.crawldb, paths_.segments)) {
@@ -132,7 +136,7 @@ class Cycle {
       const auto meanwhile = [&](const std::string& head_start, bool wants_list) {
         TakeIn(segment);
         if (!wants_list) return;
-        generated = GenerateRound(next.emplace(JoinPath(paths_.directory, ".next")).Path());
+        generated = GenerateRound(next.emplace(JoinPath(paths_.directory, kNextRound)).Path());
         if (!generated.segments.empty()) GiveListToHeadStart(generated.segments[0], head_start);
       };
       const FetchReport fetched = Fetch(segment, is_ending, MayRollOver() ? meanwhile : Meanwhile());

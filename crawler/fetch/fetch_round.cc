@@ -86,7 +86,8 @@ void FetchRound::Step(int64_t deadline) {
   ReadList();
   QueueArrivals();
   StartDueRequests();
-  rollover_.Waited(AwaitNews(deadline), session_.schedule.BusyHosts());
+  const int64_t waited = AwaitNews(deadline);
+  rollover_.Waited(waited, session_.schedule.BusyHosts(), running_.Micros());
   TakeAnswers();
   progress_.Add(0);
 }

@@ -83,6 +83,7 @@ class FetchRound {
   size_t pages_held_ = 0;  // Read or followed, and not yet recorded.
   int64_t time_limit_;
   int64_t deadline_;
+  Stopwatch running_;
   Rollover rollover_;
   Progress progress_;
 };

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "base/clock.h"
-
 namespace nuthatch {
 
 // Says when a round should end early, its slow hosts going on in the next. Hosts that are through stand idle
@@ -16,11 +14,13 @@ class Rollover {
   Rollover(int64_t pause, double pause_for_page)
       : pause_(static_cast<double>(std::max(pause, kLeastPause))), pause_for_page_(pause_for_page) {}
 
-  // Notes a time in which nothing but politeness and the servers held the round up.
-  void Waited(int64_t time, size_t busy_hosts) {
+  // Notes a time in which nothing but politeness and the servers held the round up. `now` counts from its
+  // start.
+  void Waited(int64_t time, size_t busy_hosts, int64_t now) {
+    now_ = now;
     most_busy_ = std::max(most_busy_, busy_hosts);
     busy_ = busy_hosts;
-    if (20 * busy_hosts < 19 * level_) fell_at_ = running_.Micros();
+    if (20 * busy_hosts < 19 * level_) fell_at_ = now_;
     if (20 * busy_hosts < 19 * level_ || busy_hosts > level_) level_ = busy_hosts;
     waited_ += time;
     lost_ += static_cast<double>(time) * static_cast<double>(most_busy_ - busy_hosts);
@@ -29,13 +29,13 @@ class Rollover {
   // Never while hosts are finishing in a wave: those that it cut off would lack their last pages' links for a
   // whole round.
   bool IsDue(size_t done) const {
-    return running_.Micros() >= std::max(kShortestRound, fell_at_ + kCalm) && busy_ > 0 &&
+    return now_ >= std::max(kShortestRound, fell_at_ + kCalm) && busy_ > 0 &&
            lost_ > std::max(pause_, PauseAfter(done)) * static_cast<double>(busy_);
   }
 
   // Whether to commit what is done beside the fetching of what is left, so that the pause will be short.
   bool IsTimeToSplit(size_t done, size_t left) const {
-    const double time_left = static_cast<double>(running_.Micros()) * static_cast<double>(left) /
+    const double time_left = static_cast<double>(now_) * static_cast<double>(left) /
                              static_cast<double>(std::max<size_t>(done, 1));
     return waited_ >= kShortestRound && PauseAfter(done) >= kLeastPauseToSplit && 3 * left <= done &&
            time_left < kSlowingInBackground * PauseAfter(done);
@@ -52,7 +52,7 @@ class Rollover {
 
   double pause_;
   double pause_for_page_;
-  Stopwatch running_;
+  int64_t now_ = 0;
   size_t most_busy_ = 0;
   size_t busy_ = 0;
   size_t level_ = 0;     // Of busy hosts.
