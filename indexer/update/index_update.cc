@@ -47,7 +47,8 @@ IndexUpdate::IndexUpdate(IndexSettings settings, int analyzer)
 IndexUpdate::~IndexUpdate() {
   try {
     // Without the mark of an unfinished run, the shards of a first run that failed would look foreign.
-    if (!shard::HasManifest(settings_.directory)) RemoveUnusedFiles(settings_.directory, {});
+    if (published_.shards.empty() && !shard::HasManifest(settings_.directory))
+      RemoveUnusedFiles(settings_.directory, {});
     work_.reset();
     lock_.reset();
     if (created_) RemoveIfEmpty(settings_.directory);
