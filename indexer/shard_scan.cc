@@ -47,6 +47,11 @@ bool IsLongDownload(const std::string& path, uint64_t bytes) {
   return IsRemote(path) && bytes > kLongDownloadBytes;
 }
 
+bool IsLargeAndRemote(const std::string& index) {
+  return IsRemote(index) && shard::HasManifest(index) &&
+         IsLongDownload(index, shard::ReadManifest(index).Bytes());
+}
+
 std::vector<int64_t> CountCovered(const std::string& index,
                                   const std::vector<shard::Removals::Entry>& entries) {
   std::vector<int64_t> counts(entries.size());
@@ -63,7 +68,7 @@ std::vector<int64_t> CountCovered(const std::string& index,
   const auto count_shard = [&](const shard::ShardReader& reader) {
     for (const auto& segment : reader.segments()) count(*segment);
   };
-  if (IsRemote(index)) {
+  if (IsLargeAndRemote(index)) {
     for (const shard::ShardEntry& entry : shard::ReadManifest(index).shards) {
       count_shard(shard::ShardReader(JoinPath(index, entry.name), entry, {}));
     }

@@ -21,9 +21,11 @@ std::string IndexWithin(const std::string& directory);
 
 // Whether reading that much at `path` is too slow for a command that should answer at once.
 bool IsLongDownload(const std::string& path, uint64_t bytes);
+// The same for all of an index, which need not exist.
+bool IsLargeAndRemote(const std::string& index);
 
-// For each entry, the number of documents that are not dead and that it covers. Downloads one shard at a
-// time.
+// For each entry, the number of documents that are not dead and that it covers. A large remote index is read
+// a shard at a time.
 std::vector<int64_t> CountCovered(const std::string& index,
                                   const std::vector<shard::Removals::Entry>& entries);
 

@@ -17,11 +17,6 @@ namespace {
 
 using Removal = shard::Removals::Entry;
 
-bool IsLargeAndRemote(const std::string& index) {
-  return IsRemote(index) && shard::HasManifest(index) &&
-         indexer::IsLongDownload(index, shard::ReadManifest(index).Bytes());
-}
-
 // A crawl holds its directory's lock for as long as it runs, so the list has one of its own. Waits for it.
 class RemovalListLock {
  public:
@@ -65,7 +60,7 @@ Removal RemovalFor(const std::string& directory, std::string_view typed, bool is
   if (text == as_typed.text || (is_prefix && text == as_typed.text + '/')) return {text, is_prefix};
   const std::string index = indexer::IndexWithin(directory);
   // Only records have such ids, so a crawl's index is not worth a long search.
-  if (IsLargeAndRemote(index) && indexer::HoldsPages(index)) return {text, is_prefix};
+  if (indexer::IsLargeAndRemote(index) && indexer::HoldsPages(index)) return {text, is_prefix};
   return indexer::CountCovered(index, {as_typed})[0] > 0 ? as_typed : Removal{text, is_prefix};
 }
 
@@ -88,7 +83,7 @@ void ChangeRemovals(const std::string& directory, const std::vector<Removal>& en
 std::string DescribeRemovals(const std::string& directory, const std::vector<Removal>& entries) {
   const std::string index = indexer::IndexWithin(directory);
   const std::vector<int64_t> counts =
-      IsLargeAndRemote(index) ? std::vector<int64_t>() : indexer::CountCovered(index, entries);
+      indexer::IsLargeAndRemote(index) ? std::vector<int64_t>() : indexer::CountCovered(index, entries);
   std::string lines;
   for (size_t i = 0; i < entries.size(); ++i) {
     lines += Printable(entries[i].Line());
