@@ -26,6 +26,7 @@ struct PageJobSettings {
   DocumentCommandOptions command;
   shard::Removals removals;
   size_t batch_bytes;
+  uint64_t joined_bytes;
 };
 
 // Errs on the side of reading pages again, which costs only time.
@@ -47,7 +48,7 @@ class PageReducer final : public Reducer {
       : settings_(std::move(settings)),
         counters_(task.counters),
         listed_(task.counters[std::string(kListedCounter)]),
-        output_(task, settings_.batch_bytes),
+        output_(task, settings_.batch_bytes, settings_.joined_bytes),
         command_(settings_.command, [this](PageOutcome outcome) { output_.Add(std::move(outcome)); }) {}
 
   void Reduce(std::string_view id, Values& values) override {
@@ -111,13 +112,15 @@ class PageReducer final : public Reducer {
 };
 
 void DefinePages(Job& job, const Config& config, const PageInputs& inputs, const CrawlSource& source,
-                 const shard::Schema& schema, const std::string& removals, size_t batch_bytes) {
+                 const shard::Schema& schema, const std::string& removals, const IndexSettings& index) {
   PageJobSettings settings{.inputs = inputs,
                            .options = PageOptions(config),
                            .rules = PageRules(source, config),
                            .command = DocumentCommandOptions(config, schema),
                            .removals = shard::Removals::Parse(removals, "the list of removed pages"),
-                           .batch_bytes = batch_bytes};
+                           .batch_bytes = index.batch_bytes,
+                           // HDFS is spared the files of every batch.
+                           .joined_bytes = IsRemote(index.directory) ? index.most_merged_bytes : 0};
   settings.options.base64 = source.base64;
   job.make_reducer = [settings](const ReduceTask& task) {
     return std::make_unique<PageReducer>(settings, task);
@@ -140,8 +143,7 @@ Job MakePageJob(const std::string& catalog, const std::string& notes, const Craw
   const std::string files = config.String("index.command.files");
   for (const std::string_view file : Split(files, ',')) job.files.emplace_back(file);
   SetTasks<DefinePages>(job, config, inputs, source, update.schema(),
-                        RemovalsOf(source, update.settings().directory).Text(),
-                        update.settings().batch_bytes);
+                        RemovalsOf(source, update.settings().directory).Text(), update.settings());
   return job;
 }
 

@@ -12,9 +12,10 @@ namespace nuthatch::indexer {
 
 constexpr size_t kHugeDocumentBytes = 16 << 20;
 
-PageOutput::PageOutput(const ReduceTask& task, size_t most_batch_bytes)
+PageOutput::PageOutput(const ReduceTask& task, size_t most_batch_bytes, uint64_t most_joined_bytes)
     : task_(task),
       most_batch_bytes_(most_batch_bytes),
+      most_joined_bytes_(most_joined_bytes),
       entries_(task.OutputPart(kEntriesTable), PageEntry::kJavaClass, Compression::kNone),
       left_out_(task.OutputPart(kLeftOutTable), LeftOutPage::kJavaClass, Compression::kNone) {}
 
@@ -37,7 +38,8 @@ void PageOutput::Add(PageOutcome outcome) {
 }
 
 void PageOutput::Close() {
-  SealBatch();
+  if (batch_) SealBatch();
+  if (!sealed_.empty()) JoinBatches();
   task_.counters[std::string(kEntriesCounter)] += entry_count_;
   entries_.Close();
   left_out_.Close();
@@ -52,12 +54,11 @@ void PageOutput::Index(const PageDocument& page, PageEntry& entry) {
 
   Count(kIndexedCounter);
   if (!batch_) {
-    batch_name_ = fmt::format("segments/{}-{}", task_.partition, batch_count_++);
-    CreateDirectories(JoinPath(task_.directory, batch_name_));
-    batch_.emplace(JoinPath(task_.directory, batch_name_));
+    CreateDirectories(BatchDirectory());
+    batch_.emplace(BatchDirectory());
   }
-  entry.segment = batch_name_;
-  entry.doc = batch_->Add(page.document);
+  entry.segment = SegmentLabel();
+  entry.doc = sealed_documents_ + batch_->Add(page.document);
   entry.fingerprint = page.fingerprint;
   entry.digest = page.digest;
   batch_bytes_ += bytes;
@@ -65,9 +66,36 @@ void PageOutput::Index(const PageDocument& page, PageEntry& entry) {
 }
 
 void PageOutput::SealBatch() {
-  if (batch_) batch_->Seal();
+  batch_->Seal();
   batch_.reset();
   batch_bytes_ = 0;
+  sealed_.push_back(DraftSegment::OpenNew(BatchDirectory()));
+  sealed_documents_ += sealed_.back().size();
+  uint64_t bytes_with_another = sealed_.back().bytes;
+  for (const DraftSegment& batch : sealed_) bytes_with_another += batch.bytes;
+  if (bytes_with_another > most_joined_bytes_) JoinBatches();
+}
+
+void PageOutput::JoinBatches() {
+  const std::string segment = JoinPath(task_.directory, SegmentLabel());
+  CreateDirectories(ParentPath(segment));
+  if (sealed_.size() == 1) {
+    Rename(sealed_[0].directory, segment);
+  } else {
+    MergeDrafts(sealed_, segment);
+    for (const DraftSegment& batch : sealed_) RemoveAll(batch.directory);
+  }
+  sealed_.clear();
+  sealed_documents_ = 0;
+  ++segment_count_;
+}
+
+std::string PageOutput::BatchDirectory() const {
+  return JoinPath(task_.scratch, fmt::format("batch-{}-{}", task_.partition, sealed_.size()));
+}
+
+std::string PageOutput::SegmentLabel() const {
+  return fmt::format("segments/{}-{}", task_.partition, segment_count_);
 }
 
 }  // namespace nuthatch::indexer

@@ -55,7 +55,7 @@ def site(nutch, serve, hdfs):
 
 def test_a_crawl_is_indexed_updated_and_divided_as_on_a_local_disk(nutch, hdfs, site, tmp_path):
     def both(*flags):
-        props = {"index.batch.mb": 0.004}  # Enough batches for a merge.
+        props = {"index.batch.mb": 0.004, "index.merge.max.mb": 0.025}  # Several segments of several batches.
         said = index(nutch, hdfs / "c", *flags, props=props).stdout
         assert said == index(nutch, "c", "-out", "local", *flags, props=props).stdout
         assert answers(nutch, fetched(nutch, hdfs, "c/index")) == answers(nutch, "local")
@@ -69,7 +69,10 @@ def test_a_crawl_is_indexed_updated_and_divided_as_on_a_local_disk(nutch, hdfs, 
     assert "Indexed 1 document; 25 unchanged, 1 removed" in both()
     assert "/p1?copy" in paths_found(nutch, "ring", "copy")
     after = hdfs.entries("c/index/shard-0")
-    assert before["_0.si"]["fileId"] == after["_0.si"]["fileId"]
+    assert "_1.si" in before
+    kept = [name for name in before if name.endswith(".fdt") and name in after]
+    assert kept
+    assert [before[name]["fileId"] for name in kept] == [after[name]["fileId"] for name in kept]
 
     both("-shards", 3)
     assert nutch("shards", hdfs / "c", "-verify").stdout.split() == [
