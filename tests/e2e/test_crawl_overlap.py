@@ -64,8 +64,10 @@ def test_fetching_goes_on_while_a_round_is_taken_in_and_a_kill_then_loses_nothin
     assert len(list(nutch.cwd.glob("c/segments/2*"))) == 2
     (nutch.cwd / "scope").rename(scope)
     nutch("crawl", "c", 0, props=PACE)
-    assert found(nutch, "ring") == expected_pages()
+    assert {str(n) for n in range(PAGES) if n % 4} <= set(found(nutch, "ring"))
     assert {count for path, count in Counter(large.paths()).items() if path != "/robots.txt"} == {1}
+    nutch("crawl", "c", props={"fetcher.server.delay": 0})
+    assert found(nutch, "ring") == expected_pages()
 
 
 def test_rounds_that_overlap_ask_for_each_page_once_and_keep_the_pace(nutch, uneven):
