@@ -60,7 +60,10 @@ WarcSummary ExportWarc(const std::string& output, const std::vector<std::string>
   options.gzip |= output.ends_with(".warc.gz");
 
   WarcSummary summary{.file = output};
+  // A killed command's staging directory is cleared away, but a running one's is not.
+  if (IsRemote(output) && Exists(StagingPath(output))) const DirectoryLock idle(StagingPath(output));
   const auto write_in = [&](const std::string& directory) {
+    const auto lease = IsRemote(output) ? std::optional<DirectoryLock>(directory) : std::nullopt;
     if (IsRemote(output) && std::ranges::all_of(sources, IsRemote))
       return RunWarcJob(sources, options, is_file, directory, config, summary);
     OutputFile file(JoinPath(directory, WarcPartName(0, options)));

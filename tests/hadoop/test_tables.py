@@ -138,7 +138,11 @@ def test_a_warc_has_the_same_records(nutch, hdfs, golden, tmp_path):
     here = nutch("warc", "here.warc", "-dir", "c/segments", *flags).stdout
     expected = warc_records(tmp_path / "here.warc")
     assert len(expected) > 20
-    there = nutch("warc", hdfs / "one.warc.gz", "-dir", f"{golden}/segments", *flags, props=THREE).stdout
+    command = ["warc", hdfs / "one.warc.gz", "-dir", f"{golden}/segments", *flags]
+    with nutch.start(*command, props=THREE) as first:
+        wait_for(lambda: any(name.startswith(".job") for name in hdfs.names(".one.warc.gz.new")))
+        assert nutch(*command, check=False).returncode != 0
+        there = first.communicate()[0]
     assert there == here.replace("here.warc", hdfs / "one.warc.gz")
     nutch("warc", hdfs / "sent.warc", "-dir", "c/segments", *flags)
     nutch("warc", "read.warc", "-dir", f"{golden}/segments", *flags)
