@@ -86,10 +86,10 @@ bool IsStandby(const Answer& answer) {
 
 bool MayPass(const WebReply& reply, const Answer& answer, bool is_from_data_node) {
   if (reply.status == 0) return !reply.is_hopeless;
-  static const std::set<std::string_view> kPassing = {"RetriableException", "SafeModeException",
-                                                      "AlreadyBeingCreatedException",
-                                                      "RecoveryInProgressException"};
-  return IsStandby(answer) || kPassing.contains(answer.exception) || reply.status >= 502 ||
+  static const std::set<std::string_view> passing = {"RetriableException", "SafeModeException",
+                                                     "AlreadyBeingCreatedException",
+                                                     "RecoveryInProgressException"};
+  return IsStandby(answer) || passing.contains(answer.exception) || reply.status >= 502 ||
          (is_from_data_node && (answer.exception == "IOException" || answer.exception == "EOFException"));
 }
 

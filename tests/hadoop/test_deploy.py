@@ -120,6 +120,13 @@ def test_nodes_pull_their_shards_and_the_deployer_reads_only_the_manifest(
     assert_answers_alike(nutch, broker, "index")
 
 
+def test_an_index_that_jobs_built_is_deployed(nutch, cluster, hdfs, indexes):
+    nutch("index", "-jsonl", indexes / "in.jsonl", "-out", hdfs / "index", "-shards", 2)
+    cluster.add_node()
+    cluster.deploy(hdfs / "index")
+    assert_answers_alike(nutch, cluster.serve(), indexes / "2")
+
+
 def test_a_killed_deploy_keeps_to_its_rate_changes_nothing_and_is_resumed(nutch, cluster, hdfs, indexes):
     cluster.add_node()
     cluster.deploy(indexes / "1")
