@@ -14,6 +14,7 @@
 #include "base/error.h"
 #include "base/hdfs/lease.h"
 #include "base/hdfs/operations.h"
+#include "base/strings.h"
 
 namespace nuthatch {
 namespace {
@@ -119,9 +120,20 @@ std::vector<std::string> ListDirectory(const std::string& path) {
 
 void CreateDirectories(const std::string& path) {
   if (IsRemote(path)) return hdfs::CreateDirectories(path);
+  std::vector<std::string> parents_to_sync;
+  // What is built under a hidden name is synced when it is published.
+  const bool is_staged = std::ranges::any_of(Split(path, '/'), [](std::string_view name) {
+    return name.starts_with('.') && name != "." && name != "..";
+  });
+  for (std::string each = path; !is_staged && !Exists(each); each = ParentPath(each)) {
+    parents_to_sync.push_back(ParentPath(each));
+  }
   std::error_code error;
   fs::create_directories(path, error);
   Check(error, "create", path);
+  for (const std::string& parent : parents_to_sync) {
+    if (access(parent.c_str(), R_OK) == 0) SyncPath(parent);
+  }
 }
 
 void RemoveAll(const std::string& path) {

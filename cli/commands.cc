@@ -7,7 +7,7 @@ std::vector<Command> AllCommands() {
       CrawlCommand(),     SearchCommand(),  ServeCommand(),      WhyCommand(),          StatusCommand(),
       NodeCommand(),      DeployCommand(),  InjectCommand(),     SitemapCommand(),      GenerateCommand(),
       FetchCommand(),     ParseCommand(),   UpdateDbCommand(),   InvertLinksCommand(),  DedupCommand(),
-      ReadDbCommand(),    ReadSegCommand(), ReadLinkDbCommand(), RobotsParserCommand(), ParserWorkerCommand(),
+      ReadDbCommand(),    ReadSegCommand(), ReadLinkDbCommand(), CheckCommand(), RobotsParserCommand(), ParserWorkerCommand(),
       HadoopTaskCommand()};
   for (const auto& group : {IndexingCommands(), ArchiveCommands(), ExportCommands(), UpkeepCommands()}) {
     all.insert(all.end(), group.begin(), group.end());

@@ -31,6 +31,7 @@ Command CrawlCommand();
 Command SearchCommand();
 Command WhyCommand();
 Command StatusCommand();
+Command CheckCommand();
 Command SitemapCommand();
 Command ServeCommand();
 Command NodeCommand();

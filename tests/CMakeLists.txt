@@ -18,3 +18,11 @@ foreach(folder base segment mapreduce crawler shard indexer archive searcher rpc
     include(${folder}/CMakeLists.txt OPTIONAL)
   endif()
 endforeach()
+
+file(GLOB fuzz_targets CONFIGURE_DEPENDS fuzz/targets/*.cc)
+add_executable(fuzz_replay fuzz/replay.cc ${fuzz_targets})
+target_link_libraries(fuzz_replay PRIVATE nuthatch_archive nuthatch_searcher)
+
+add_library(fault_shim MODULE faults/shim.cc)
+target_compile_options(fault_shim PRIVATE -U_FORTIFY_SOURCE)
+target_link_libraries(fault_shim PRIVATE ${CMAKE_DL_LIBS})

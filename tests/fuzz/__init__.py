@@ -1,0 +1,1 @@
+"""Fuzzing of the parsers. docs/checking.md says how to run it."""
