@@ -9,7 +9,7 @@ namespace nuthatch {
 struct CarvedRecord {
   std::string key;
   std::string value;
-  bool is_key_proven;  // Else it lies among bytes that fail their checksum. The value is always proven.
+  bool is_key_proven;  // False among bytes that fail their checksum, where only the value has another.
 };
 
 // Finds the whole records of `java_class` in a damaged SequenceFile with Text keys, by their shape, so that

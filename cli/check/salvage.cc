@@ -36,14 +36,13 @@ class SortedPartSalvage {
     has_spare_ = spare_ && spare_->Next();
   }
 
-  // A changed key that is another page's would hardly fall between its neighbours.
+  // A record waits for the next, since a key that has been changed hardly falls between its neighbours.
   void Add(CarvedRecord record) {
     Settle(&record.key);
-    if (record.is_key_proven) return Keep(record);
-    doubtful_ = std::move(record);
+    waiting_ = std::move(record);
   }
 
-  void NoteGap() { (doubtful_ ? gap_after_doubtful_ : in_gap_) = true; }
+  void NoteGap() { (waiting_ ? gap_after_waiting_ : in_gap_) = true; }
 
   void Close() {
     Settle(nullptr);
@@ -52,18 +51,24 @@ class SortedPartSalvage {
   }
 
  private:
-  void Settle(const std::string* next_key) {
-    if (!doubtful_) return;
-    const std::string& key = doubtful_->key;
+  bool IsInPlace(const CarvedRecord& record, const std::string* next_key) const {
+    const std::string& key = record.key;
     const bool is_known = salvage_.is_known_key && salvage_.is_known_key(key);
-    const bool is_in_place = key > last_key_ && (next_key == nullptr || key < *next_key);
-    is_known&& is_in_place ? Keep(*doubtful_) : void(in_gap_ = true);
-    in_gap_ = std::exchange(gap_after_doubtful_, false) || in_gap_;
-    doubtful_.reset();
+    if (!record.is_key_proven) return is_known && key > last_key_ && (next_key == nullptr || key < *next_key);
+    // Where there is no checksum file, any key may have been changed.
+    const bool stands_out = next_key != nullptr && *next_key < key && *next_key >= last_key_;
+    return key >= last_key_ && (is_known || !stands_out);
+  }
+
+  void Settle(const std::string* next_key) {
+    if (!waiting_) return;
+    const bool is_in_place = IsInPlace(*waiting_, next_key);
+    if (is_in_place) Keep(*waiting_);
+    in_gap_ = std::exchange(gap_after_waiting_, false) || !is_in_place;
+    waiting_.reset();
   }
 
   void Keep(const CarvedRecord& record) {
-    if (record.key < last_key_) return NoteGap();
     Fill(&record.key);
     writer_.Append(last_key_ = record.key, record.value);
     ++report_.kept;
@@ -87,9 +92,9 @@ class SortedPartSalvage {
   std::optional<PartReader> spare_;
   bool has_spare_ = false;
   std::string last_key_;
-  std::optional<CarvedRecord> doubtful_;
+  std::optional<CarvedRecord> waiting_;
   bool in_gap_ = false;
-  bool gap_after_doubtful_ = false;
+  bool gap_after_waiting_ = false;
 };
 
 void SalvageSortedPart(const Salvage& salvage, const std::string& file, const std::string& spare,

@@ -197,7 +197,7 @@ def test_the_linkdb_and_the_index_are_rebuilt(nutch, crawl, site, pattern):
 
 
 def test_an_index_of_records_gets_back_its_accelerators_and_is_never_replaced(nutch, crawl):
-    lines = "".join(json.dumps({"id": f"r{n}", "content": "common ground"}) + "\n" for n in range(300))
+    lines = "".join(json.dumps({"id": f"r{n}", "content": "common ground"}) + "\n" for n in range(600))
     nutch("index", "-jsonl", "-", "-out", "c/records", stdin=lines)
     accelerators = largest(crawl, "records/*.side/*.accel")
     whole = accelerators.read_bytes()

@@ -22,7 +22,7 @@ def site(cleanup):
 
 
 def found(nutch, index, query):
-    return {hit["id"].removeprefix(SITE) for hit in nutch.search(index, query, "-n", 400)["hits"]}
+    return {hit["id"].removeprefix(SITE) for hit in nutch.search(index, query, "-n", 700)["hits"]}
 
 
 def test_everything_reads_as_it_did(nutch, facts):
@@ -83,7 +83,7 @@ def test_the_hostdb_the_linkdb_and_the_graph_take_updates(nutch, tmp_path):
 def test_an_index_of_records_takes_updates_and_merges(nutch):
     lines = '{"id": "r9", "_delete": true}\n{"id": "new", "content": "common", "weight": 12}\n'
     nutch("index", "-jsonl", "-", "-out", "records", "-optimize", stdin=lines)
-    assert found(nutch, "records", "common") == {f"r{n}" for n in range(300) if n not in (7, 8, 9)} | {"new"}
+    assert found(nutch, "records", "common") == {f"r{n}" for n in range(600) if n not in (7, 8, 9)} | {"new"}
     assert found(nutch, "records", "weight:[7 TO 12]") == {"r10", "r11", "r12", "new"}
 
 

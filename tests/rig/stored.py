@@ -70,7 +70,7 @@ def readings(nutch: Nutch) -> dict[str, object]:
     """What a user can read of the stored data. No later release may read less."""
 
     def found(index: str, queries: list[str]) -> list[list[str]]:
-        answers = nutch.search_batch(index, queries, "-n", 400)
+        answers = nutch.search_batch(index, queries, "-n", 700)
         return [sorted(hit["id"] for hit in answer["hits"]) for answer in answers]
 
     def lines(*words: str) -> list[str]:
@@ -130,7 +130,7 @@ def make_interrupted_crawl(nutch: Nutch, site: StoredSite) -> None:
 
 
 def make_records(nutch: Nutch) -> None:
-    """Enough documents for packed postings, in two segments, with deletions."""
+    """Enough documents for packed postings and accelerators, in two segments, with deletions."""
     first = [
         {
             "id": f"r{n}",
@@ -138,7 +138,7 @@ def make_records(nutch: Nutch) -> None:
             "tag": f"t{n % 5}",
             "weight": n,
         }
-        for n in range(300)
+        for n in range(600)
     ]
     for records in (first, [{"id": "r7", "content": "replaced"}, {"id": "r8", "_delete": True}]):
         lines = "".join(json.dumps(record) + "\n" for record in records)
