@@ -19,8 +19,9 @@ void WriteOutputDirectory(
   }
   // A killed command's staging directory is cleared away, but a running one's is not.
   if (Exists(StagingPath(location))) const DirectoryLock idle(StagingPath(location));
+  std::optional<DirectoryLock> lock;  // A local one is locked by WriteNewDirectory.
   WriteNewDirectory(location, [&](const std::string& staged) {
-    const DirectoryLock lock(staged);
+    if (IsRemote(staged)) lock.emplace(staged);
     write(staged, location);
   });
 }

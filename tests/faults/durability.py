@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 Call = list[str]  # Its name, then its paths.
 
-# Nothing that readers or later runs rely on.
-UNSEEN = re.compile(r"/\.(?![^/]*\.crc$)|/old(/|$)|/partial(/|$)")
+# Nothing that readers or later runs rely on. A node's releases have their own links to its files.
+UNSEEN = re.compile(r"/\.(?![^/]*\.crc$)|/old(/|$)|^/node/(partial|files)/")
 
 
 def _within(path: str, folder: str) -> bool:

@@ -142,9 +142,9 @@ class Scene:
         )
 
     def meet_rival(self) -> str:
-        """What a second writer is told while the first is about to publish."""
+        """What a second writer is told while the first is at work."""
         self.reset()
-        at = next(n for n, call in enumerate(self.clean.calls) if call[0] == "sync")
+        at = next(n for n, call in enumerate(self.clean.calls) if call[0] == "write")
         process = self.launch("pause", at)
         with paused(process):
             refusal = self.run(self.folder)
