@@ -1,6 +1,5 @@
 """What a folder holds for its readers, less what differs from run to run: times, and the names they give."""
 
-import os
 import re
 import struct
 from pathlib import Path
@@ -35,7 +34,7 @@ def _is_table(part: Path) -> bool:
 
 
 def _published(folder: Path) -> list[str]:
-    names = {name for name in os.listdir(folder) if not name.startswith(".")} - {"old"}
+    names = {path.name for path in folder.iterdir() if not path.name.startswith(".")} - {"old"}
     if "crawl_parse" not in names:
         names -= {"parse_text", "parse_data"}
     if "crawl_generate" in names and "crawl_fetch" not in names:

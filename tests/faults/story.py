@@ -33,7 +33,8 @@ def site_routes(version: int, site: str) -> dict[str, Script]:
         + "".join(f"<a href=/{bird}>About {bird}</a>" for bird in [*birds, "copy"]),
         "/copy": page("wren"),
         "/sitemap.xml": f"<urlset><url><loc>{site}/wren</loc></url></urlset>",
-    } | {f"/{bird}": page(bird, "Acorns. " * version if bird == "jay" else "") for bird in birds}
+        **{f"/{bird}": page(bird, "Acorns. " * version if bird == "jay" else "") for bird in birds},
+    }
 
 
 def write_inputs(folder: Path, site: str) -> None:

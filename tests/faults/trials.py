@@ -41,7 +41,7 @@ def rehearsed() -> Iterator[list[Scene]]:
 
 
 def run_trial(scenes: list[Scene], seed: int) -> bool:
-    """Seeds take the scenes in turn. Half of the kills are at a rename or just after, where most is at stake."""
+    """Seeds take the scenes in turn. Half of the kills are at a rename or just after it."""
     chance = random.Random(seed)
     scene = scenes[seed % len(scenes)]
     fault = chance.choice(scene.faults)

@@ -71,7 +71,8 @@ def _sitemap() -> Iterator[bytes]:
         "<?xml version='1.0' encoding='latin1'?><urlset><url><loc>http://a.test/?a&b&amp;c</loc>"
         "<lastmod>2024-03-01T10:30:00.5+01:00</lastmod></url></urlset>",
         "<sitemapindex><sitemap><loc><![CDATA[http://a.test/s.xml]]></loc></sitemap></sitemapindex>",
-        "<rss><channel><item><link>/a</link><pubDate>Fri, 01 Mar 2024 10:30:00 GMT</pubDate></item></channel></rss>",
+        "<rss><channel><item><link>/a</link>"
+        "<pubDate>Fri, 01 Mar 2024 10:30:00 GMT</pubDate></item></channel></rss>",
         "<feed><entry><link rel='alternate' href='/a'/><updated>2024-03</updated></entry></feed>",
         "http://a.test/one\r\nhttp://a.test/two\n",
     ):
@@ -81,7 +82,7 @@ def _sitemap() -> Iterator[bytes]:
 
 def _robots() -> Iterator[bytes]:
     yield b"/private/a\n" + (GOLDEN / "site/a/robots.txt").read_bytes()
-    yield b"/a%2fb?c\nUser-agent: bot\r\nAllow: /*b$\nDisallow: /a%2F # Why\nCrawl-delay: 1.5\nSitemap: /s.xml"
+    yield b"/a%2fb?c\nUser-agent: bot\r\nAllow: /*b$\nDisallow: /a%2F # Why\nCrawl-delay: 1.5\nSitemap: /s"
 
 
 def _texts(*texts: str) -> Callable[[], Iterable[bytes]]:

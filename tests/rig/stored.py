@@ -43,7 +43,8 @@ def page(name: str, text: str = "") -> Reply:
 def routes() -> dict[str, Script]:
     """The site as it was when the crawl last saw it."""
     links = "".join(f"<a href=/{name}>About the {name}</a> " for name in [*BIRDS, "copy", "moved", "private"])
-    return {f"/{name}": page(name) for name in BIRDS if name != "lark"} | {
+    return {
+        **{f"/{name}": page(name) for name in BIRDS if name != "lark"},
         "/": f"<title>Birds</title>{links}",
         "/jay": page("jay", "It buries acorns. "),
         "/copy": page("wren"),
