@@ -80,8 +80,9 @@ class ApacheNutch:
         self, hadoop: Mapping[str, str], reducers: int, command: str, *args: object
     ) -> list[str]:
         """Its tasks find its jars in place, and get the optimising compiler and room to sort."""
-        own = [self._environment["NUTCH_CONF_DIR"], f"{self._home}/lib/*"]
-        class_path = [hadoop["HADOOP_CONF_DIR"], *own, hadoop["HADOOP_CLASSPATH"]]
+        newer = map(str, (self._home / "lib").glob("commons-*.jar"))  # Than Hadoop's, which otherwise win.
+        class_path = [hadoop["HADOOP_CONF_DIR"], self._environment["NUTCH_CONF_DIR"], *newer]
+        class_path += [hadoop["HADOOP_CLASSPATH"], f"{self._home}/lib/*"]
         flags = "-Xmx1500m -XX:+UseSerialGC -XX:-UsePerfData --add-opens=java.base/java.lang=ALL-UNNAMED"
         tuning: dict[str, object] = {
             "plugin.folders": self._home / "plugins",

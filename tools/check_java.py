@@ -27,7 +27,7 @@ def compiles_cleanly(source: Path) -> bool:
     text = source.read_text()
     jars = java.LUCENE if "org.apache.lucene" in text else java.HADOOP if ".minikdc." in text else java.NUTCH
     try:
-        jars.compile(source, "-Xlint:all", "-Werror")
+        jars.compile(source, "-Xlint:all,-path", "-Werror")
     except MissingError as error:
         print(f"{source}: skipped: {error}")
     except AssertionError as error:

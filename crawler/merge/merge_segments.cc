@@ -223,7 +223,7 @@ std::vector<std::string> MergeSegments(const std::string& directory, const std::
   const std::optional<std::string> scope = MergedScope(inputs);
   std::vector<std::string> staged;
   for (const std::string& name : ListDirectory(work.Path())) staged.push_back(JoinPath(work.Path(), name));
-  if (HasImportMark(inputs[0])) MergeImportMarks(inputs, staged);
+  if (HasImportMark(inputs[0])) MergeImportMarks(inputs, staged, config);
   std::vector<std::string> merged;
   for (const std::string& segment : staged) {
     if (scope) WriteFile(JoinPath(segment, kScopeFileName), *scope);

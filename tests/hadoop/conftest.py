@@ -52,7 +52,7 @@ def corner(env, monkeypatch):
 
 @pytest.fixture
 def hdfs(local_runner_env, monkeypatch):
-    """An empty directory on HDFS. Jobs go through the whole bridge to Hadoop's local runner, which is quick."""
+    """An empty directory on HDFS. Jobs go through the bridge to Hadoop's local runner, which is quick."""
     return corner(local_runner_env, monkeypatch)
 
 

@@ -33,7 +33,7 @@ foreach(file IN LISTS scanned)
 endforeach()
 # Java classes, metadata keys and the parameters of index-writers.xml look the same, as do files' names.
 set(others "org|nutch|www|conf|auth|exponential|key|max|trust|weight")
-list(FILTER names EXCLUDE REGEX "^\"(${others})\\.|^\"{}\\.[^.]*\"")
+list(FILTER names EXCLUDE REGEX "^\"(${others})\\.|^\"{}\\.([^.]*\"|{})")
 list(FILTER names EXCLUDE REGEX "^\"[^.]*\\.(txt|xml|jsonl?|html|csv|gz|conf|{})?\"")
 list(TRANSFORM names REPLACE "\\.\\.\"" ".\"")
 list(REMOVE_DUPLICATES names)
