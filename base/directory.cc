@@ -32,6 +32,14 @@ size_t RootOf(std::string_view path) {
   return IsRemote(path) ? std::min(path.find('/', path.find(':') + 3), path.size()) : 0;
 }
 
+// Otherwise it would become a local directory with a colon in its name.
+void RefuseOtherSchemes(const std::string& path) {
+  const size_t colon = path.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789");
+  if (colon == 0 || colon == std::string::npos || path.compare(colon, 2, ":/") != 0 || IsRemote(path)) return;
+  throw Error(path +
+              " is neither a plain local path nor one that starts with hdfs://, webhdfs:// or swebhdfs://");
+}
+
 std::string_view WithoutTrailingSlashes(std::string_view path) {
   for (const size_t root = RootOf(path); path.size() > root + 1 && path.ends_with('/');)
     path.remove_suffix(1);
@@ -68,6 +76,7 @@ std::string StagingPath(std::string_view target) {
 }
 
 std::string AbsolutePath(const std::string& path) {
+  RefuseOtherSchemes(path);
   const size_t root = RootOf(path);
   const std::string within =
       root > 0 ? fs::path(path.substr(root)).lexically_normal() : fs::weakly_canonical(fs::absolute(path));
@@ -119,6 +128,7 @@ std::vector<std::string> ListDirectory(const std::string& path) {
 }
 
 void CreateDirectories(const std::string& path) {
+  RefuseOtherSchemes(path);
   if (IsRemote(path)) return hdfs::CreateDirectories(path);
   std::vector<std::string> parents_to_sync;
   // What is built under a hidden name is synced when it is published.
@@ -216,7 +226,7 @@ std::string LocalScratch(const std::string& path) {
 }
 
 ScratchDirectory::ScratchDirectory(std::string path) : path_(std::move(path)) {
-  if (IsRemote(path_) || !IsDirectory(path_) || !fs::is_empty(path_)) RemoveAll(path_);
+  if (!IsDirectory(path_) || !ListDirectory(path_).empty()) RemoveAll(path_);
   CreateDirectories(path_);
 }
 

@@ -14,8 +14,8 @@
 //
 // Tasks may run in any order, at once, or on other machines. So they share no memory: a mapper or reducer is
 // made from settings that were fixed beforehand, the time and any random seed among them, and reports only
-// through its output files and counters. recipe.h carries the settings there. A task may read any path on
-// HDFS. It may let a DecodeError escape; the runner adds the place.
+// through its output files and counters. recipe.h carries the settings there. A task may read paths on
+// HDFS, but none of the driver's machine. It may let a DecodeError escape; the runner adds the place.
 
 namespace nuthatch {
 

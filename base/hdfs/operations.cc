@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <boost/json/parse.hpp>
 #include <charconv>
+#include <thread>
 
+#include "base/clock.h"
 #include "base/error.h"
 #include "base/hdfs/client.h"
 #include "base/hdfs/endpoint.h"
@@ -16,6 +18,7 @@ namespace nuthatch::hdfs {
 namespace {
 
 constexpr std::string_view kSwapPrefix = ".nuthatch-swap-";
+constexpr double kSecondsForAnExchange = 5;
 
 // WebHDFS applies no umask, so the client must. One in letters counts as the strictest.
 std::string PermissionOf(unsigned all) {
@@ -50,13 +53,20 @@ std::string SwapDirectoryOf(const std::string& target) {
   return JoinPath(ParentPath(target), std::string(kSwapPrefix) + BaseName(target));
 }
 
-// Returns whether an exchange had taken `target` away.
-bool FinishExchange(const std::string& target) {
+void FinishExchange(const std::string& target) {
   const std::string swap = SwapDirectoryOf(target);
-  if (!StatusOf(JoinPath(swap, "previous"))) return false;
+  if (!StatusOf(JoinPath(swap, "previous"))) return;
   const Answer answer = AskToRename(JoinPath(swap, "next"), target);
-  if (!answer.IsMissing() && !StatusOf(target)) answer.Require("finish replacing", target);
-  return true;
+  if (answer.exception.empty() || answer.IsMissing()) return;
+  // A user who may only read must leave it to the writer.
+  for (const Stopwatch waited; !StatusOf(target);
+       std::this_thread::sleep_for(std::chrono::milliseconds(100))) {
+    if (waited.Seconds() < kSecondsForAnExchange) continue;
+    throw Error(
+        fmt::format("a command was killed while it replaced {}, and any command of its owner's that reads it "
+                    "will finish that: {}",
+                    target, answer.message));
+  }
 }
 
 }  // namespace

@@ -20,7 +20,6 @@ from rig.nutch import FULL_SPEED, Nutch, defines
 from rig.paths import BUILD, NUTCH_BIN
 
 REDUCERS = 2
-SMALL_CONTAINERS = {"mapreduce.map.memory.mb": 512, "mapreduce.reduce.memory.mb": 512}
 
 
 class Bench:
@@ -114,9 +113,7 @@ class Bench:
             seeds.writelines(f"https://www.site{n % 2 * (n % 10007)}.test/{n}.html\n" for n in range(pages))
         inputs = self.pretend_round("skew", self.folder / "seeds.txt", pages, pages, "-hub")
         crawldb, segment = (self.hdfs.put(path, f"skew/{path.name}") for path in inputs)
-        flags = defines(
-            SMALL_CONTAINERS | {"mapreduce.map.maxattempts": 1, "mapreduce.reduce.maxattempts": 1}
-        )
+        flags = defines({"mapreduce.map.maxattempts": 1, "mapreduce.reduce.maxattempts": 1})
         rows = []
         for command, *args in (
             ("generate", crawldb, self.hdfs / "skew/segments", "-numFetchers", "2"),
@@ -126,7 +123,7 @@ class Bench:
             log = self.ours(command, *flags, *args).log
             note(log)
             rows.append([command, ", ".join(re.findall(r"peak ([\d.]+ \w+)", log))])
-        title = f"{pages:,} pages, half on one host and all linking to one URL, in containers of 512 MB"
+        title = f"{pages:,} pages, half on one host and all linking to one URL, in containers of 1 GB"
         print_table(title, ["job", "the largest task's native memory"], rows)
 
 

@@ -200,9 +200,9 @@ void MarkAsGenerated(CrawlDatum& known, const CrawlDatum& listed) {
     known.metadata.Set(kGenerateTimeKey, *time);
 }
 
-void DefineGenerate(Job& job, const Config& config, const std::string& crawldb,
+void DefineGenerate(Job& job, const Config& config, const std::string& scope_text,
                     const GenerateOptions& options, const ListPlan& plan, int64_t now) {
-  const Scope scope = Scope::Load(crawldb, config);
+  const Scope scope = Scope::Parse(scope_text, "the scope");
   const GenerateSettings& settings = job.Keep(GenerateSettings{
       options, Selector(config, now + options.add_days * kSecondsPerDay * 1000, options.run),
       UrlCheck(config, false, options.filter), scope, Allowance(scope.limits(), HostSettings(config)),
@@ -219,11 +219,14 @@ void DefineGenerate(Job& job, const Config& config, const std::string& crawldb,
 GenerateReport Generate(const std::string& crawldb, const std::string& segments_directory,
                         const GenerateOptions& options, const Config& config, JobRunner& runner) {
   CurrentTable(crawldb, "crawldb");
+  if (IsRemote(segments_directory) && config.Has("generate.hostdb") &&
+      !IsRemote(config.String("generate.hostdb")))
+    config.Reject("generate.hostdb", "on HDFS, as the segments are");
   Database db(crawldb, Database::Kind::kCrawlDb, config, options.force);
   const int64_t now = NowMillis();
   Job job = db.NewJob("generate", JobInput::Kind::kMapped, {}, runner);
   job.partitions = 1;  // So that the limits hold exactly.
-  SetTasks<DefineGenerate>(job, config, crawldb, options,
+  SetTasks<DefineGenerate>(job, config, Scope::Load(crawldb, config).Serialize(), options,
                            ListPlan::ForNewSegment(segments_directory, options.fetchers, config), now);
   const bool claims = config.Bool("generate.update.crawldb", false);
 

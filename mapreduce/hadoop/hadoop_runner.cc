@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <bit>
 #include <random>
 #include <set>
@@ -45,7 +46,9 @@ class JobOnHadoop {
     for (size_t i = 0; i < job_.inputs.size(); ++i) {
       std::string& path = job_.inputs[i].path;
       if (IsRemote(path)) continue;
-      const std::string copy = JoinPath(work_.Path(), fmt::format("input-{}/{}", i, BaseName(path)));
+      std::string name = BaseName(path);
+      std::replace(name.begin(), name.end(), ':', '-');  // HDFS has no such names.
+      const std::string copy = JoinPath(work_.Path(), fmt::format("input-{}/{}", i, name));
       CopyTree(path, copy);
       originals_[copy] = std::exchange(path, copy);
     }
@@ -155,6 +158,8 @@ std::unique_ptr<Submitter> HadoopRunner::TakeSubmitter() {
 }
 
 Counters HadoopRunner::Run(const Job& job, const std::string& output) {
+  if (output.find("${") != std::string::npos)
+    throw Error(fmt::format("Hadoop would take the ${{ in {} for a variable; choose another name", output));
   std::unique_ptr<Submitter> submitter = TakeSubmitter();
   JobOnHadoop run(job, output);
   const Frame ending = run.Submit(*submitter, config_);

@@ -37,6 +37,10 @@ def test_errors_name_their_cause(nutch, hdfs, crawldb):
     assert "HADOOP_CONF_DIR" in error("readdb", "hdfs:///db", "-stats", HADOOP_CONF_DIR="absent")
     assert "127.0.0.1 port 1" in error("readdb", "webhdfs://127.0.0.1:1/db", "-stats")
     assert "Permission denied: user=visitor" in error("dedup", crawldb, HADOOP_USER_NAME="visitor")
+    assert "for a variable" in error("mergedb", hdfs / "${user.name}", crawldb)
+    for path in ("hdfs:/db", "viewfs://cluster/db", "file:///db"):
+        assert f"{path} is neither a plain local path" in error("mergedb", path, crawldb)
+    assert not list(nutch.cwd.iterdir())
     assert "no Hadoop here" in error("dedup", crawldb, HADOOP_CLASSPATH="", PATH="/usr/bin:/bin")
 
 

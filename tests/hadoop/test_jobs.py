@@ -7,6 +7,7 @@ import pytest
 
 from rig import dumps
 from rig.dumps import without_times
+from rig.nutch import FULL_SPEED
 from rig.paths import GOLDEN
 
 # Several reducers, and inputs cut into several map tasks.
@@ -57,13 +58,13 @@ def both(nutch, hdfs):
 
 
 def test_crawldb_jobs(both, tmp_path):
-    (tmp_path / "my seeds.txt").write_text(
+    (tmp_path / "seeds 12:00.txt").write_text(
         "".join(f"http://host{n % 7}.test/{n}\n" for n in range(500)) + "ftp:x\n"
     )
     (tmp_path / "rules.txt").write_text("-/13$\n+.\n")
     rules = {"urlfilter.regex.file": "rules.txt"}
     results = [
-        both.nutch("inject", f"{place}/db", "my seeds.txt", props=SPREAD | rules, check=False)
+        both.nutch("inject", f"{place}/db", "seeds 12:00.txt", props=SPREAD | rules, check=False)
         for place in both.places
     ]
     assert (
@@ -71,7 +72,7 @@ def test_crawldb_jobs(both, tmp_path):
         == results[1].stdout
         == "Seeds: 499 new, 0 already known, 1 filtered out, 1 malformed\n"
     )
-    assert "\nmy seeds.txt:501: " in results[1].stderr
+    assert "\nseeds 12:00.txt:501: " in results[1].stderr
 
     both("updatedb", "@/db", "-dir", "@/segments")
     both("dedup", "@/db")
@@ -79,6 +80,13 @@ def test_crawldb_jobs(both, tmp_path):
     both.same("readdb", "merged")
     assert both.hdfs.names("crawl/db/current") == [f"part-r-0000{n}" for n in range(3)]
     assert both.hdfs.names("crawl/db") == sorted(path.name for path in (tmp_path / "crawl/db").iterdir())
+
+
+def test_a_local_crawldb_keeps_its_limits_in_a_job(nutch, hdfs, serve, tmp_path):
+    site = serve({"/": "<a href=/a>a</a> <a href=/b>b</a>", "/a": "a", "/b": "b"})
+    nutch("crawl", "local", site.url(), "-max-pages", 2, "-rounds", 1, props=FULL_SPEED)
+    assert "Generated: 1 " in nutch("generate", "local/crawldb", hdfs / "segments").stdout
+    assert "on HDFS" in nutch.fails("generate", "local/crawldb", hdfs / "segments", "-hostdb", "hosts")
 
 
 def test_link_jobs(both):

@@ -197,7 +197,7 @@ class HadoopCluster:
                 "yarn.nodemanager.log-dirs": self.folder / "logs/containers",
                 "yarn.nodemanager.aux-services": "mapreduce_shuffle",
                 "yarn.nodemanager.resource.memory-mb": 6144,
-                "yarn.nodemanager.vmem-check-enabled": "false",
+                "yarn.nodemanager.admin-env": "MALLOC_ARENA_MAX=4",  # As Hadoop's own scripts have it.
                 "yarn.nodemanager.disk-health-checker.max-disk-utilization-per-disk-percentage": 99.5,
                 "yarn.scheduler.minimum-allocation-mb": 256,
             },
@@ -224,8 +224,8 @@ class HadoopCluster:
                 "mapreduce.client.submit.file.replication": 2,
                 "mapreduce.map.java.opts": flags,
                 "mapreduce.reduce.java.opts": flags,
-                "yarn.app.mapreduce.am.command-opts": f"-Xmx512m {flags}",
-                "yarn.app.mapreduce.am.resource.mb": 768,
+                "yarn.app.mapreduce.am.command-opts": f"-Xmx512m -XX:CompressedClassSpaceSize=128m {flags}",
+                "yarn.app.mapreduce.am.resource.mb": 1024,
                 "yarn.app.mapreduce.am.scheduler.heartbeat.interval-ms": 100,
             },
         )

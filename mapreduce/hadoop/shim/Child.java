@@ -46,6 +46,7 @@ final class Child implements Closeable {
         new ProcessBuilder("/bin/sh", ".program/run", "hadoop-task", role, Long.toString(number));
     Map<String, String> environment = builder.environment();
     environment.remove("NUTCH_CONF_DIR");
+    environment.put("MALLOC_ARENA_MAX", "2");
     environment.put("TMPDIR", Files.createDirectory(new File(directory, ".tmp").toPath()).toString());
     environment.put("HADOOP_USER_NAME", UserGroupInformation.getCurrentUser().getShortUserName());
     String service = FileOutputFormat.getOutputPath(context).getFileSystem(conf).getCanonicalServiceName();

@@ -37,7 +37,8 @@ final class JobSetup {
       if (conf.getInt(kind + "memory.mb", -1) <= 0)
         conf.setInt(kind + "memory.mb", 1024);
       String usual = conf.get(kind + "java.opts", conf.get("mapred.child.java.opts", ""));
-      String small = " -Xms16m -Xmx192m -XX:TieredStopAtLevel=1";
+      // YARN limits address space too, of which Java would reserve a gigabyte for classes.
+      String small = " -Xms16m -Xmx192m -XX:CompressedClassSpaceSize=64m -XX:TieredStopAtLevel=1";
       if (!stated.contains(kind + "java.opts"))
         conf.set(kind + "java.opts", usual + small);
     }
