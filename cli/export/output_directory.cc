@@ -17,13 +17,7 @@ void WriteOutputDirectory(
   if (location == AbsolutePath(".")) {
     throw Error(fmt::format("{} is the working directory; name a new directory for the output", path));
   }
-  // A killed command's staging directory is cleared away, but a running one's is not.
-  if (Exists(StagingPath(location))) const DirectoryLock idle(StagingPath(location));
-  std::optional<DirectoryLock> lock;  // A local one is locked by WriteNewDirectory.
-  WriteNewDirectory(location, [&](const std::string& staged) {
-    if (IsRemote(staged)) lock.emplace(staged);
-    write(staged, location);
-  });
+  WriteNewDirectory(location, [&](const std::string& staged) { write(staged, location); });
 }
 
 }  // namespace nuthatch

@@ -60,7 +60,7 @@ class Cycle {
       if (!options_.fetch && !IsFetched(segment)) continue;
       Log(fmt::format("Finishing {}", segment));
       ++report_.rounds;
-      if (!IsFetched(segment)) Fetch(segment, IsOutdated(segment), nullptr);
+      if (!IsFetched(segment)) Resume(segment);
       TakeIn(segment);
     }
     for (int64_t round = 0; options_.fetch && round < options_.rounds && !IsStopAsked() && !IsOutOfTime();
@@ -167,6 +167,14 @@ class Cycle {
   bool IsOutdated(const std::string& segment) const {
     return Exists(JoinPath(segment, kScopeFileName)) &&
            !Scope::Load(segment, Config()).HasRulesOf(Scope::Load(paths_.crawldb, Config()));
+  }
+
+  void Resume(const std::string& segment) {
+    const bool is_outdated = IsOutdated(segment);
+    // A head start may have got its list, and not yet the scope that goes with it.
+    if (!is_outdated && Exists(JoinPath(segment, kScopeFileName)))
+      GiveScopeToHeadStart(paths_.crawldb, segment);
+    Fetch(segment, is_outdated, nullptr);
   }
 
   FetchReport Fetch(const std::string& segment, bool ends_with_what_it_has, Meanwhile meanwhile) {

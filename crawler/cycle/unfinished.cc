@@ -2,6 +2,8 @@
 
 #include "base/directory.h"
 #include "crawler/db/compact.h"
+#include "crawler/db/schedule.h"
+#include "crawler/url/scope.h"
 #include "segment/layout.h"
 #include "segment/records/crawl_datum.h"
 #include "segment/table.h"
@@ -11,11 +13,13 @@ namespace {
 
 enum class Uptake { kNothingFetched, kPending, kDone };
 
-// A URL that is still due before the time of its fetch shows that the crawldb has not heard of that fetch.
+// A URL that is still due before the time of its fetch shows that the crawldb has not heard of that fetch. So
+// do pages fetched early, if all were last tried before; only our schedule tells when that was.
 Uptake UptakeOf(const std::string& segment, TableLookup& crawldb) {
   constexpr int kSampled = 1000;
   int sampled = 0;
   bool any_known = false;
+  bool any_heard_of = !Exists(JoinPath(segment, kScopeFileName));
   for (const std::string& file : PartFiles(JoinPath(segment, kCrawlFetch))) {
     for (PartReader part(file, CrawlDatum::kJavaClass); sampled < kSampled && part.Next();) {
       const auto fetch = part.Read<CrawlDatum>();
@@ -24,10 +28,13 @@ Uptake UptakeOf(const std::string& segment, TableLookup& crawldb) {
       for (const CrawlDatum& known : crawldb.Find<CrawlDatum>(part.Key())) {
         if (known.fetch_time < fetch.fetch_time) return Uptake::kPending;
         any_known = true;
+        any_heard_of = any_heard_of || Schedule::LastAttempt(known).value_or(INT64_MAX) >= fetch.fetch_time;
       }
     }
   }
-  return sampled == 0 ? Uptake::kNothingFetched : any_known ? Uptake::kDone : Uptake::kPending;
+  return sampled == 0                ? Uptake::kNothingFetched
+         : any_known && any_heard_of ? Uptake::kDone
+                                     : Uptake::kPending;
 }
 
 }  // namespace

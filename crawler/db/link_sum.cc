@@ -69,6 +69,7 @@ void LinkSum::Add(std::string_view packed, int64_t max_links) {
   if (packed.size() > kPackedLinkBytes) {
     WritableMap metadata = WritableMap::ReadFlagged(in);
     listed_time_ = std::max(listed_time_, ValueOr<int64_t>(metadata, kListedTimeKey, 0));
+    hops_ = std::max(hops_, ValueOr<int32_t>(metadata, kHopCountKey, 0));
     if (count_ == 0) metadata_ = std::move(metadata);
   }
   if (++count_ > max_links) return;
@@ -85,8 +86,8 @@ WritableMap LinkSum::NewMetadata() const {
 }
 
 bool LinkSum::MayMark(std::string_view bytes) const {
-  return depth_ < UINT16_MAX || listed_time_ > 0 || (marks_ & (kLinkOfSeed | kLinkOfSitemap)) != 0 ||
-         (count_ > 0 && Mentions(bytes, kImportedKey));
+  return depth_ < UINT16_MAX || listed_time_ > 0 || hops_ > 0 ||
+         (marks_ & (kLinkOfSeed | kLinkOfSitemap)) != 0 || (count_ > 0 && Mentions(bytes, kImportedKey));
 }
 
 void LinkSum::Mark(CrawlDatum& datum, bool was_just_fetched, bool depth_matters) const {
@@ -96,6 +97,7 @@ void LinkSum::Mark(CrawlDatum& datum, bool was_just_fetched, bool depth_matters)
     metadata.Set(kSitemapKey, std::string());
   if ((marks_ & kLinkOfSeed) != 0) metadata.Set(kSeedKey, std::string());
   if ((marks_ & kDirectLink) != 0) metadata.Erase(kHopKey);
+  if (hops_ > 0 && !was_just_fetched) metadata.Set(kHopCountKey, hops_);
   if ((marks_ & kCrawledLink) != 0 && metadata.Has(kImportedKey)) {
     metadata.Erase(kImportedKey);
     if (depth_ < UINT16_MAX) metadata.Set(kDepthKey, int32_t{depth_});

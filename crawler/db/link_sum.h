@@ -50,6 +50,7 @@ class LinkSum {
   uint8_t marks_ = 0;  // Those that any link has.
   uint16_t depth_ = UINT16_MAX;
   int64_t listed_time_ = 0;
+  int32_t hops_ = 0;  // Of a redirect that was left to the next round.
   WritableMap metadata_;
 };
 

@@ -15,6 +15,10 @@ inline constexpr std::string_view kDepthKey = "_depth_";  // int32_t
 // On a URL that only redirects have led to.
 inline constexpr std::string_view kHopKey = "_hop_";  // std::string, empty
 
+// On a redirect's target that was left to the next round: how many hops led there, so that an endless chain
+// still ends.
+inline constexpr std::string_view kHopCountKey = "_hops_";  // int32_t
+
 // How many sitemap indexes lie above this sitemap.
 inline constexpr std::string_view kNestingKey = "_nesting_";  // int32_t
 

@@ -61,6 +61,7 @@ Selector::Verdict Selector::JudgeTime(const CrawlDatum& datum, std::string_view 
 
 bool Selector::AwaitsRedirect(const CrawlDatum& datum, Verdict verdict) const {
   if (!run_ || !datum.metadata.Has(kHopKey) || datum.metadata.Has(kDoubtKey)) return false;
+  if (datum.metadata.Has(kHopCountKey)) return false;  // Its redirect has come, and was not followed.
   return datum.status == CrawlStatus::kDbRedirTemp || datum.status == CrawlStatus::kDbRedirPerm ||
          (verdict == Verdict::kEarly && !run_->refresh && datum.status != CrawlStatus::kDbUnfetched);
 }

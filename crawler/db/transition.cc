@@ -82,6 +82,7 @@ CrawlDatum AfterFetch(const std::optional<CrawlDatum>& old, FetchFindings findin
   }
   datum.metadata.Erase(kGenerateTimeKey);
   datum.metadata.Erase(kRepeatedLinkKey);
+  datum.metadata.Erase(kHopCountKey);
   const Schedule::Change change = ChangeOf(outcome, old ? old->signature : "", findings.signature);
   // Kept after a failure too, when one update covers a success and the failure that followed it.
   if (!findings.signature.empty()) datum.signature = std::move(findings.signature);

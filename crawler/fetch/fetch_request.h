@@ -6,10 +6,6 @@
 
 namespace nuthatch {
 
-// On a redirect's target that was left to the next round: how many hops led there, so that an endless chain
-// still ends.
-inline constexpr std::string_view kHopCountKey = "_hops_";  // int32_t
-
 // A URL that a round has yet to ask for: a page, or a site's robots.txt.
 struct FetchRequest {
   bool IsForRobots() const { return !robots_of.empty(); }

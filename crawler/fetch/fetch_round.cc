@@ -34,9 +34,7 @@ FetchRound::FetchRound(FetchSession& session, FetchList& list, RedirectGate& gat
   }
   arrivals_ = std::exchange(session.under_way, {});
   std::erase_if(arrivals_, [this](const FetchRequest& request) { return !Adopt(request); });
-  for (FetchRequest& request : std::exchange(session.postponed, {})) {
-    Adopt(request) ? arrivals_.push_back(std::move(request)) : Follow(std::move(request));
-  }
+  for (FetchRequest& request : std::exchange(session.postponed, {})) Follow(std::move(request));
 }
 
 bool FetchRound::Adopt(const FetchRequest& request) {

@@ -5,6 +5,7 @@
 
 #include <set>
 
+#include "crawler/db/page_state.h"
 #include "crawler/fetch/background.h"
 #include "crawler/fetch/fetch_round.h"
 #include "crawler/fetch/head_start.h"

@@ -7,12 +7,11 @@
 
 namespace nuthatch {
 
-std::optional<DirectoryLock> ClaimStaging(const std::string& target) {
-  if (IsRemote(target)) return std::nullopt;
+DirectoryLock ClaimStaging(const std::string& target) {
   const std::string staging = StagingPath(target);
   if (!IsDirectory(staging)) RemoveAll(staging);
   CreateDirectories(staging);
-  std::optional<DirectoryLock> lock(std::in_place, staging);
+  DirectoryLock lock(staging);
   for (const std::string& name : ListDirectory(staging)) RemoveAll(JoinPath(staging, name));
   return lock;
 }
@@ -22,7 +21,7 @@ void WriteNewDirectory(const std::string& path, const std::function<void(const s
     throw Error(fmt::format("{} exists already; remove it or name another output directory", path));
   }
   CreateDirectories(ParentPath(path));
-  const std::optional<DirectoryLock> lock = ClaimStaging(path);
+  const DirectoryLock lock = ClaimStaging(path);
   StagingDirectory staged(path);
   write(staged.Path());
   staged.Publish();

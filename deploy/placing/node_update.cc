@@ -10,6 +10,7 @@
 #include "base/strings.h"
 #include "rpc/client/search_wire.h"
 #include "rpc/node/hdfs_origin.h"
+#include "rpc/transport/listener.h"
 
 namespace nuthatch::deploy {
 namespace {
@@ -47,7 +48,13 @@ class Installation {
   std::vector<std::string> Attempt(size_t attempt) {
     auto stage = node_.stageRequest();
     stage.setLease(lease_);
-    stage.setRelease(rpc::ToJson(source_.release));
+    const std::string release = rpc::ToJson(source_.release);
+    if (release.size() + (64 << 10) > rpc::kMostCallBytes) {
+      throw Error(
+          "the index has too many segments to deploy, as the list of its files is over 16 MiB; raise "
+          "index.merge.max.mb and run `nutch index -optimize`");
+    }
+    stage.setRelease(release);
     stage.setShards({member_.shards.data(), member_.shards.size()});
     const auto staged = links_.Wait(kCallTime, stage.send());
     for (const auto wanted : staged.getWanted())

@@ -13,10 +13,12 @@
 #include <CLucene/index/Terms.h>
 // clang-format on
 
+#include <cerrno>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <system_error>
 
 #include "base/error.h"
 
@@ -44,9 +46,13 @@ using Open = std::unique_ptr<T, CloseAndDelete>;
 template <typename Work>
 auto WithClucene(std::string_view action, const Work& work) {
   try {
+    errno = 0;
     return work();
   } catch (CLuceneError& error) {
-    throw Error("cannot " + std::string(action) + ": " + error.what());
+    // Of a failed write, CLucene says only that it failed.
+    const bool has_cause = errno == ENOSPC || errno == EDQUOT || errno == EFBIG || errno == EIO;
+    const std::string cause = has_cause ? std::generic_category().message(errno) : error.what();
+    throw Error("cannot " + std::string(action) + ": " + cause);
   }
 }
 

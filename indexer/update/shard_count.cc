@@ -38,8 +38,9 @@ size_t ChooseShardCount(const IndexSettings& settings, const shard::Manifest& pu
   }
   const size_t had = std::max<size_t>(published.shards.size(), 1);
   if (settings.shard_bytes == 0 || added_bytes == 0) return had;
-  const uint64_t times =
-      ((published.Bytes() + added_bytes) / had + settings.shard_bytes - 1) / settings.shard_bytes;
+  // What seems added may be in the index already, so growth can show a run late.
+  const uint64_t bytes = std::max(published.Bytes(), added_bytes);
+  const uint64_t times = (bytes / had + settings.shard_bytes - 1) / settings.shard_bytes;
   if (times <= (published.shards.empty() ? 1 : 2)) return had;
   // Tables on a cluster have a power of two of parts, and are read in place only if the shards agree.
   const size_t count =

@@ -17,7 +17,7 @@ namespace {
 
 constexpr size_t kMostConnections = 16384;
 constexpr kj::Duration kGreetingTime = 10 * kj::SECONDS;
-constexpr capnp::ReaderOptions kCallLimits{.traversalLimitInWords = 2 << 20};  // 16 MiB.
+constexpr capnp::ReaderOptions kCallLimits{.traversalLimitInWords = kMostCallBytes / sizeof(capnp::word)};
 
 kj::Own<kj::TlsContext> ServerTls(const Config& config) {
   const auto certificate = config.FindFile("tls.cert.file", "");

@@ -18,6 +18,8 @@ class Config;
 
 namespace nuthatch::rpc {
 
+inline constexpr size_t kMostCallBytes = 16 << 20;
+
 // A listening port and the calling thread's event loop. With tls.cert.file and tls.key.file it speaks only
 // TLS.
 class Listener final : private kj::TaskSet::ErrorHandler {

@@ -275,3 +275,15 @@ def test_a_troublesome_web_is_crawled_whole_with_no_violation(nutch, tmp_path):
     counts = {(web.kinds[host], len(requests)) for host, requests in log.items()}
     assert {count for kind, count in counts if kind == "healthy"} == {10}
     assert {count for kind, count in counts if kind in ("slow", "delaying", "sharing")} == {3}
+
+
+def test_a_chain_of_redirects_that_waits_for_rounds_is_followed_again(nutch, serve):
+    def moved(to):
+        return Reply(status=302, headers={"Location": to})
+
+    far = serve({"/middle": moved("/old"), "/old": "ring old", "/new": "ring new"}, address="127.0.0.3")
+    seed = serve({"/": moved(far.url("/middle"))}, address="127.0.0.2")
+    crawl(nutch, "c", seed.url(), "-max-host-pages", 100)
+    far.routes |= {"/middle": moved("/new"), "/old": Reply(status=404)}
+    crawl(nutch, "c", "-refresh")
+    assert [hit["url"] for hit in nutch.search("c", "ring")["hits"]] == [far.url("/new")]

@@ -1,6 +1,7 @@
 """What `nutch crawl` does beside its fetching: committing the last round, and indexing."""
 
 import os
+import shutil
 import signal
 import threading
 import time
@@ -95,3 +96,16 @@ def test_a_long_run_is_searchable_before_it_ends(nutch, serve):
         assert process.wait(30) == 0
     assert found(nutch, "ring") == ["", "last"]
     assert not (nutch.cwd / "c/.indexed-crawldb").exists()
+
+
+def test_a_refresh_that_was_killed_before_its_update_is_taken_in(nutch, serve):
+    site = serve({"/": links_to("/a"), "/a": "ring"})
+    nutch("crawl", "c", site.url(), props=PACE)
+    site.routes |= {"/a": "ring " + links_to("/new"), "/new": "ring new"}
+    shutil.copytree(nutch.cwd / "c/crawldb", nutch.cwd / "before")
+    nutch("crawl", "c", "-refresh", "-rounds", 1, props=PACE)
+    shutil.rmtree(nutch.cwd / "c/crawldb")
+    (nutch.cwd / "before").rename(nutch.cwd / "c/crawldb")
+    assert "Finishing" in nutch("crawl", "c", props=PACE).stderr
+    assert "/new" in site.paths()
+    assert "Finishing" not in nutch("crawl", "c", props=PACE).stderr
