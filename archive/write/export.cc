@@ -60,11 +60,8 @@ WarcSummary ExportWarc(const std::string& output, const std::vector<std::string>
   options.gzip |= output.ends_with(".warc.gz");
 
   WarcSummary summary{.file = output};
-  // A killed command's staging directory is cleared away, but a running one's is not.
-  if (IsRemote(output) && Exists(StagingPath(output))) const DirectoryLock idle(StagingPath(output));
-  std::optional<DirectoryLock> lease;  // Kept until the output is in its place.
+
   const auto write_in = [&](const std::string& directory) {
-    if (IsRemote(output)) lease.emplace(directory);
     if (IsRemote(output) && std::ranges::all_of(sources, IsRemote))
       return RunWarcJob(sources, options, is_file, directory, config, summary);
     OutputFile file(JoinPath(directory, WarcPartName(0, options)));

@@ -40,7 +40,7 @@ class Bench:
     def compare(
         self, label: str, command: str, tiny: list[Path], large: list[Path], judge: Callable[[str], str]
     ) -> None:
-        """The arguments are copied to HDFS. `judge` reads the first afterwards, and must find the two alike."""
+        """The arguments are copied to HDFS. `judge` then reads the first, and must find both alike."""
         costs, verdicts = [], []
         for run in (self.ours, self.theirs):
             for inputs in (tiny, large):
@@ -72,9 +72,8 @@ class Bench:
         note(f"crawldb {megabytes(folder_size(large[0]))}, segment {megabytes(folder_size(large[1]))}")
 
         def total(crawldb: str) -> str:
-            return re.findall(r"TOTAL urls.*", self.local("readdb", crawldb, "-stats", timeout=3600).stdout)[
-                0
-            ]
+            stats = self.local("readdb", crawldb, "-stats", timeout=3600).stdout
+            return next(line for line in stats.splitlines() if line.startswith("TOTAL urls"))
 
         self.compare(f"updatedb, {urls:,} URLs", "updatedb", tiny, large, total)
 

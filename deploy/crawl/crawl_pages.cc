@@ -61,7 +61,9 @@ struct StoredVersion {
 };
 
 // The last to be fetched of those that parsed and that the crawldb does not hold back.
-std::optional<StoredVersion> StandingVersion(const std::string& crawl, const std::vector<std::string>& segments, const std::string& url) {
+std::optional<StoredVersion> StandingVersion(const std::string& crawl,
+                                             const std::vector<std::string>& segments,
+                                             const std::string& url) {
   const auto datum = LastRecord<CrawlDatum>(JoinPath(JoinPath(crawl, "crawldb"), kCurrent), url);
   const int64_t* held = datum ? datum->metadata.Find<int64_t>(kHeldKey) : nullptr;
   std::vector<std::vector<ParseData>> found(segments.size());
@@ -76,13 +78,15 @@ std::optional<StoredVersion> StandingVersion(const std::string& crawl, const std
     for (size_t i = 0; i < parses.size(); ++i) {
       const int64_t fetched = ParseInt(parses[i].content_metadata.Get(kFetchTimeKey)).value_or(0);
       if (!parses[i].status.Succeeded() || (held != nullptr && fetched >= *held)) continue;
-      if (!newest || fetched >= newest->fetched) newest = {segments[number], i, fetched, std::move(parses[i])};
+      if (!newest || fetched >= newest->fetched)
+        newest = {segments[number], i, fetched, std::move(parses[i])};
     }
   }
   return newest;
 }
 
-std::optional<CachedPage> ReadCachedPage(const std::string& crawl, const std::vector<std::string>& segments, const std::string& url) {
+std::optional<CachedPage> ReadCachedPage(const std::string& crawl, const std::vector<std::string>& segments,
+                                         const std::string& url) {
   const std::optional<StoredVersion> version = StandingVersion(crawl, segments, url);
   if (!version || ForbidsACopy(version->data)) return std::nullopt;
   std::vector<Content> bodies = AllRecords<Content>(JoinPath(version->segment, kContent), url);

@@ -11,7 +11,11 @@
 namespace nuthatch::deploy {
 
 Admin::Admin(const ServeOptions& options, const Config& config, const QueryLog& log, std::string token)
-    : options_(options), config_(config), log_(log), token_(std::move(token)), crawl_(options.crawl, config) {}
+    : options_(options),
+      config_(config),
+      log_(log),
+      token_(std::move(token)),
+      crawl_(options.crawl, config) {}
 
 HttpResponse Admin::Answer(std::string_view path, HttpRequest& request) {
   const bool has_header = rpc::TokensMatch(request.authorization, "Bearer " + token_);

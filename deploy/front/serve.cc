@@ -30,7 +30,9 @@ void Serve(const ServeOptions& options, const Config& config) {
         [&router, head = HttpRequest{.path = request.path, .origin = request.origin}](kj::Exception&& error) {
           return router.Refuse(head, {503, rpc::CauseOf(error)});
         };
-    rpc::WorkQueue& queue = router.WaitsForHdfs(request) ? hdfs_reads : router.IsSearch(request) ? searches : others;
+    rpc::WorkQueue& queue = router.WaitsForHdfs(request) ? hdfs_reads
+                            : router.IsSearch(request)   ? searches
+                                                         : others;
     return queue
         .Run([&router, request = std::move(request)]() mutable { return router.Answer(std::move(request)); })
         .catch_(kj::cp(refuse));

@@ -60,7 +60,8 @@ class Deployer {
           "deploy");
     }
     CopyMeter meter(request_.bytes_per_second);
-    while (std::optional<Source> newer = InstallUnlessSuperseded(plan, meter)) plan = PlanFor(std::move(newer), nodes);
+    while (std::optional<Source> newer = InstallUnlessSuperseded(plan, meter))
+      plan = PlanFor(std::move(newer), nodes);
     RequireALiveCopyOfEach(plan.deployment);
     Activate(plan.deployment);
     return plan.description + fmt::format("Copied {} bytes and switched in {}\n",
@@ -129,8 +130,8 @@ class Deployer {
     }
   }
 
-  // On HDFS, an indexer that goes on removes files from under a deploy. Returns its new generation if so; what
-  // has arrived of that is not copied again.
+  // On HDFS, an indexer that goes on removes files from under a deploy. Returns its new generation if so;
+  // what has arrived of that is not copied again.
   std::optional<Source> InstallUnlessSuperseded(const DeployPlan& plan, CopyMeter& meter) {
     constexpr int kMostFreshStarts = 5;
     try {

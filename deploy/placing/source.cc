@@ -86,7 +86,8 @@ Source SourceOnHdfs(const std::string& path) {
           index));
     }
     std::vector<rpc::ReleaseFile>& files = source.release.shards.emplace_back();
-    for (const auto& [name, is_side, bytes, hash] : entry.files) files.push_back({name, is_side, bytes, hash});
+    for (const auto& [name, is_side, bytes, hash] : entry.files)
+      files.push_back({name, is_side, bytes, hash});
   }
   source.release.Validate();
   return source;
@@ -94,7 +95,9 @@ Source SourceOnHdfs(const std::string& path) {
 
 }  // namespace
 
-Source SourceOfIndex(const std::string& path) { return IsRemote(path) ? SourceOnHdfs(path) : SourceOnDisk(path); }
+Source SourceOfIndex(const std::string& path) {
+  return IsRemote(path) ? SourceOnHdfs(path) : SourceOnDisk(path);
+}
 
 Source SourceOnNodes(rpc::NodeLinks& links, const std::string& release_id,
                      std::vector<rpc::NodeReport> nodes) {

@@ -45,13 +45,15 @@ void RequireConfigured(const std::string& origin) {
   }
   const std::vector<std::string>& wanted = hdfs::Location::Of(origin).endpoint.urls;
   for (const std::string& root : roots) {
-    const std::vector<std::string> urls = hdfs::NameNodeUrls(origin.starts_with("swebhdfs:") ? WithTls(root) : root, settings);
+    const std::vector<std::string> urls =
+        hdfs::NameNodeUrls(origin.starts_with("swebhdfs:") ? WithTls(root) : root, settings);
     if (std::all_of(wanted.begin(), wanted.end(),
                     [&](const std::string& url) { return std::count(urls.begin(), urls.end(), url) > 0; }))
       return;
   }
-  throw Error(fmt::format("this node reads only from {}, which its HADOOP_CONF_DIR names, and {} is not there",
-                          Join(roots, " and "), origin));
+  throw Error(
+      fmt::format("this node reads only from {}, which its HADOOP_CONF_DIR names, and {} is not there",
+                  Join(roots, " and "), origin));
 }
 
 }  // namespace

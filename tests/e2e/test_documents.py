@@ -4,7 +4,6 @@ import datetime
 import json
 import random
 import signal
-import time
 from pathlib import Path
 
 import docx
@@ -16,6 +15,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from documents import OCTETS, IndexedSite, pdf, saved, typed, zipped
 from fetching import Crawl, fetch_once
+from rig.cluster import wait_until
 from rig.scripted_server import Reply
 
 MARCH = datetime.datetime(2021, 3, 4, 5, 6, 7, tzinfo=datetime.UTC)
@@ -299,13 +299,6 @@ def test_commands_take_other_types_and_crawled_text_stays_text(nutch, serve):
     assert "names no media type" in nutch.fails(
         "crawl", "c", server.url(), props={"parser.command.png": "cat"}
     )
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 20
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def has_ended(pid):

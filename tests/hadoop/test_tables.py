@@ -5,13 +5,13 @@ import json
 import random
 import re
 import shutil
-import time
 
 import duckdb
 import pytest
 from warcio.archiveiterator import ArchiveIterator
 
 from rig import segment_library as library
+from rig.cluster import wait_until
 from rig.paths import GOLDEN
 from rig.warcs import digest, http, record, response
 
@@ -34,13 +34,6 @@ def lines(file):
 
 def names(folder):
     return sorted(file.name for file in folder.iterdir())
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 @pytest.mark.parametrize(("form", "source"), [("jsonl", "hdfs"), ("csv", "local")])
@@ -140,7 +133,7 @@ def test_a_warc_has_the_same_records(nutch, hdfs, golden, tmp_path):
     assert len(expected) > 20
     command = ["warc", hdfs / "one.warc.gz", "-dir", f"{golden}/segments", *flags]
     with nutch.start(*command, props=THREE) as first:
-        wait_for(lambda: any(name.startswith(".job") for name in hdfs.names(".one.warc.gz.new")))
+        wait_until(lambda: any(name.startswith(".job") for name in hdfs.names(".one.warc.gz.new")), 60)
         assert nutch(*command, check=False).returncode != 0
         there = first.communicate()[0]
     assert there == here.replace("here.warc", hdfs / "one.warc.gz")
@@ -248,7 +241,9 @@ def test_a_killed_import_shows_nothing_and_is_done_again(nutch, hdfs):
     pages = b"".join(response(f"http://a.test/{i}", b"<title>Wren</title>") for i in range(50))
     command = ["import", hdfs / "segments", hdfs.write("in.warc", pages)]
     with nutch.start(*command) as process:
-        wait_for(lambda: any("job" in hdfs.names(f"segments/{name}") for name in hdfs.names("segments")))
+        wait_until(
+            lambda: any("job" in hdfs.names(f"segments/{name}") for name in hdfs.names("segments")), 60
+        )
         process.kill()
     assert library.scan(hdfs / "segments") == []
     assert "Imported: 50\n" in nutch(*command).stdout

@@ -1,4 +1,4 @@
-"""A test's own corner of HDFS. It speaks WebHDFS for itself, so as not to judge the product by the product."""
+"""A test's own corner of HDFS. It speaks WebHDFS itself, so the product does not judge the product."""
 
 import getpass
 import http.client

@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import shlex
 import signal
 import socket
@@ -40,9 +41,14 @@ log4j.appender.console.layout.ConversionPattern=%d %p %c{1}: %m%n
 
 
 def free_addresses(count: int) -> list[str]:
-    with ExitStack() as stack:
-        sockets = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
-        return [f"127.0.0.1:{each.getsockname()[1]}" for each in sockets]
+    """Below the ports that the kernel hands out, which a daemon or a connection could take meanwhile."""
+    found: list[str] = []
+    for port in random.sample(range(20_000, 32_000), 1000):
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            found.append(f"127.0.0.1:{port}")
+        if len(found) == count:
+            break
+    return found
 
 
 def write_site_file(path: Path, properties: Mapping[str, object]) -> None:
@@ -58,7 +64,7 @@ def get_json(url: str) -> Any:
 
 
 class HadoopCluster:
-    """HDFS with three DataNodes, and after `start_yarn` YARN with one NodeManager. Data outlasts a restart."""
+    """HDFS with three DataNodes, and after `start_yarn` YARN with one NodeManager."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder.resolve()
