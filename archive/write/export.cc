@@ -74,10 +74,10 @@ WarcSummary ExportWarc(const std::string& output, const std::vector<std::string>
   if (output == "-") {
     WriteWarcHere(sources, options, WriteToStandardOutput, summary);
   } else if (is_file) {
-    if (Exists(output)) throw Error(fmt::format("{} exists already; remove it or name another file", output));
     RequireJoinable(output);
     const DirectoryLock lock = ClaimStaging(output);
     const ScratchDirectory scratch(StagingPath(output));
+    if (Exists(output)) throw Error(fmt::format("{} exists already; remove it or name another file", output));
     const std::vector<std::string> files = write_in(scratch.Path());
     if (files.size() > 1) JoinRemoteFiles(files[0], {files.begin() + 1, files.end()});
     Rename(files[0], output);

@@ -17,12 +17,15 @@ DirectoryLock ClaimStaging(const std::string& target) {
 }
 
 void WriteNewDirectory(const std::string& path, const std::function<void(const std::string&)>& write) {
-  if (Exists(path) && !(IsDirectory(path) && ListDirectory(path).empty())) {
+  const auto require_free = [&path] {
+    if (!Exists(path) || (IsDirectory(path) && ListDirectory(path).empty())) return;
     throw Error(fmt::format("{} exists already; remove it or name another output directory", path));
-  }
+  };
+  require_free();
   CreateDirectories(ParentPath(path));
   const DirectoryLock lock = ClaimStaging(path);
   StagingDirectory staged(path);
+  require_free();  // The lock's last holder may have just published.
   write(staged.Path());
   staged.Publish();
 }

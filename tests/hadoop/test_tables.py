@@ -105,7 +105,7 @@ def test_a_crawl_that_changes_meanwhile_is_noticed(nutch, hdfs, golden, tmp_path
     mapper = "touch started; until [ -e changed ]; do sleep 0.05; done; cat"
     with nutch.start("stream", golden, "out", "-mapper", mapper) as process:
         try:
-            wait_for((tmp_path / "started").exists)
+            wait_until((tmp_path / "started").exists, 60)
             hdfs.remove("c/crawldb/current")
             hdfs.put(tmp_path / "c/crawldb/current", "c/crawldb/current")
         finally:
