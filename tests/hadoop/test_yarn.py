@@ -113,6 +113,7 @@ def test_a_killed_driver_leaves_nothing_and_is_resumed(
 
 
 def test_a_lost_data_node_loses_nothing(nutch, yarn, seeds, hadoop_cluster, cleanup, unhurried):
+    """It comes last, as the tests' own client does not pass over a dead DataNode."""
     with nutch.start("inject", yarn / "db", seeds, props={"mapreduce.job.reduces": 2}) as inject:
         task = freeze_a_task(hadoop_cluster, "map")
         hadoop_cluster.kill("datanode-0")
