@@ -25,9 +25,9 @@ std::string Md5Of(std::string_view bytes) {
 
 // What the crawldb keeps of a parse.
 void AddSignature(std::string_view url, const ParsedDocument& document, const std::string& signature,
-                  int64_t now, PageRecords& records) {
+                  int64_t fetched, PageRecords& records) {
   const ParseData& data = document.data;
-  CrawlDatum signed_page{.status = CrawlStatus::kSignature, .fetch_time = now, .signature = signature};
+  CrawlDatum signed_page{.status = CrawlStatus::kSignature, .fetch_time = fetched, .signature = signature};
   const bool is_noindex = data.parse_metadata.Get("robots") == "noindex";
   if (data.status.Succeeded()) {
     signed_page.metadata.Set(kTextKey, TextMark(document.text.text));
@@ -44,7 +44,7 @@ void AddSignature(std::string_view url, const ParsedDocument& document, const st
   if (!data.parse_metadata.Get(kSitemapKey).empty()) signed_page.metadata.Set(kSitemapKey, std::string());
   records.AddParse(url, signed_page);
   if (!is_noindex) return;
-  CrawlDatum mark{.status = CrawlStatus::kParseMeta, .fetch_time = now};
+  CrawlDatum mark{.status = CrawlStatus::kParseMeta, .fetch_time = fetched};
   mark.metadata.Set(kNoIndexKey, ParseInt(data.content_metadata.Get(kFetchTimeKey)).value_or(0));
   records.AddParse(url, mark);
 }
@@ -106,7 +106,8 @@ void AddParseRecords(std::string_view url, ParsedDocument document, const std::s
   Metadata& headers = document.data.content_metadata;
   headers.Set(kSignatureKey, ToHex(signature));
   records.AddParseData(url, document.data);
-  AddSignature(url, document, signature, now, records);
+  // updatedb takes the latest, and an import parses a page's versions in any order.
+  AddSignature(url, document, signature, ParseInt(headers.Get(kFetchTimeKey)).value_or(now), records);
   if (document.refresh) {
     document.refresh->second.fetch_time = now;
     document.refresh->second.metadata.SetAll(HandedOn(headers, 1));

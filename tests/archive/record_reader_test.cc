@@ -34,9 +34,10 @@ struct ReadBack {
   std::vector<Damage> damage;
 };
 
-ReadBack ReadArchive(const std::string& bytes, size_t max_block_bytes = 1 << 20) {
+ReadBack ReadArchive(const std::string& bytes, size_t max_block_bytes = 1 << 20,
+                     const std::string& name = "archive") {
   const TempDirectory directory;
-  Input input(directory.Write("archive", bytes), StartsRecord);
+  Input input(directory.Write(name, bytes), StartsRecord);
   ReadBack read;
   RecordReader reader(input, max_block_bytes, [&](const Damage& damage) { read.damage.push_back(damage); });
   for (Record record; reader.Next(record);) read.blocks.emplace(record.block);
@@ -73,7 +74,8 @@ TEST(RecordReader, DamageToOneRecordCostsNoOther) {
       if (i == spoiled) Spoil(piece, random);
       bytes += piece;
     }
-    const ReadBack read = ReadArchive(bytes);
+    // Only the name shows that a file is gzipped, if its first bytes are the damaged ones.
+    const ReadBack read = ReadArchive(bytes, 1 << 20, seed % 2 == 0 ? "a.warc.gz" : "a.warc");
     for (size_t i = 0; i < 5; ++i) EXPECT_TRUE(i == spoiled || read.blocks.contains(blocks[i])) << seed;
     if (seed % 2 != 0) continue;
     for (const std::string& block : read.blocks)

@@ -387,3 +387,17 @@ def test_mistakes_are_named(nutch, bring, crawl):
         result = bring(data, check=False)
         assert (result.returncode, message in result.stderr) == (255, True)
     assert not list((crawl / "segments").iterdir())
+
+
+def test_the_crawldb_gets_the_signature_of_the_latest_capture(nutch):
+    for day in (5, 2):  # The earlier one is parsed last.
+        (nutch.cwd / "in.warc").write_bytes(response("http://a.test/", b"<p>day %d" % day, day))
+        nutch("import", "both/segments", "in.warc")
+        if day == 5:
+            nutch("import", "latest/segments", "in.warc")
+    for crawl in ("both", "latest"):
+        nutch("updatedb", f"{crawl}/crawldb", "-dir", f"{crawl}/segments")
+    both, latest = (
+        nutch("readdb", f"{c}/crawldb", "-url", "http://a.test/").stdout for c in ("both", "latest")
+    )
+    assert next(line for line in latest.splitlines() if line.startswith("Signature")) in both
