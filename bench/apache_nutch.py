@@ -102,6 +102,6 @@ class ApacheNutch:
         java_words = [f"{hadoop['JAVA_HOME']}/bin/java", *java.QUICK_START, "-cp", ":".join(class_path)]
         return [*java_words, f"org.apache.nutch.{MAIN_CLASSES[command]}", *defines(tuning), *map(str, args)]
 
-    def run(self, *args: object) -> Cost:
+    def run(self, *args: object, stdin: Path = Path(os.devnull)) -> Cost:
         good_codes = (0, 1) if args[0] == "generate" else (0,)  # 1: nothing is due.
-        return measure([self._program, *args], self._log, self._environment, good_codes)
+        return measure([self._program, *args], self._log, self._environment, good_codes, stdin=stdin)

@@ -49,6 +49,7 @@ def measure(
     env: Mapping[str, str] | None = None,
     good_codes: Sequence[int] = (0,),
     sample_seconds: float = SAMPLE_SECONDS,
+    stdin: Path = Path(os.devnull),
 ) -> Cost:
     """Runs `command` in the folder of `log`, and appends its output there."""
     samples = [0]
@@ -59,12 +60,13 @@ def measure(
             samples.append(_resident_bytes(pid))
 
     os.sync()  # Writes left over from earlier work are no part of this cost.
-    with log.open("a") as output:
+    with log.open("a") as output, stdin.open() as typed:
         start = time.perf_counter()
         process = subprocess.Popen(
             [str(word) for word in command],
             cwd=log.parent,
             env=clean_environment() | dict(env or {}),
+            stdin=typed,
             stdout=output,
             stderr=output,
         )

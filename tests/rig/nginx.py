@@ -104,6 +104,7 @@ class Nginx:
 
     folder: Path
     sites: list[Site]
+    directives: str = ""  # For the `http` block.
     _process: subprocess.Popen[bytes] = field(init=False)
 
     def __enter__(self) -> Self:
@@ -112,7 +113,7 @@ class Nginx:
             raise MissingError("nginx is not installed; tests/run installs it")
         self.folder.mkdir(parents=True)
         blocks = "\n  ".join(site.server_block() for site in self.sites)
-        (self.folder / "nginx.conf").write_text(CONFIGURATION % blocks)
+        (self.folder / "nginx.conf").write_text(CONFIGURATION % (self.directives + blocks))
         self._process = subprocess.Popen([program, "-p", self.folder, "-e", "stderr", "-c", "nginx.conf"])
         while not (self.folder / "nginx.pid").exists():  # Written once every socket is listening.
             assert self._process.poll() is None, "nginx did not start; its standard error says why"
