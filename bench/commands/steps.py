@@ -47,7 +47,7 @@ STEPS = [
     Step("mergesegs", "mergesegs out {segment}"),
     Step("updatehostdb", "updatehostdb -hostdb c/hostdb -crawldb c/crawldb"),
     Step("readhostdb", "readhostdb c/hostdb out"),
-    Step("domainstats", "domainstats c/crawldb/current out host"),
+    Step("domainstats", "domainstats c/crawldb out host"),
     Step("webgraph", f"webgraph {WITHIN_SITES} {GRAPH} -segment {{segment}}"),
     Step("linkrank", f"linkrank {WITHIN_SITES} {GRAPH}"),
     Step("scoreupdater", f"scoreupdater -crawldb c/crawldb {GRAPH}"),
