@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import resource
 import subprocess
 import threading
@@ -29,6 +30,11 @@ class Cost:
 
     def cells(self) -> list[str]:
         return [f"{self.wall:.2f} s", f"{self.cpu:.2f} s", megabytes(self.memory)]
+
+
+def private_bytes(pid: int) -> int:
+    """Anonymous memory: mapped index files are the kernel's cache."""
+    return int(re.findall(r"RssAnon:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) * 1024
 
 
 def _resident_bytes(pid: int) -> int:

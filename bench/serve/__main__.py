@@ -12,6 +12,7 @@ from itertools import islice
 from pathlib import Path
 from urllib.parse import urlencode
 
+from bench.measure import private_bytes
 from bench.report import WORK, add_corpus_option, fresh_folder, megabytes, note, print_table, run_benchmark
 from bench.serve.opensearch import OpenSearch, query_body
 from rig.cluster import Cluster, Server
@@ -61,11 +62,6 @@ def our_requests(queries: list[str], snippets: bool) -> list[str]:
     return [
         "/api/search?" + urlencode({"q": query, "snippets": snippets, "suggest": False}) for query in queries
     ]
-
-
-def private_bytes(pid: int) -> int:
-    """Anonymous memory: mapped index files are the kernel's cache."""
-    return int(re.findall(r"RssAnon:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) * 1024
 
 
 def compare(folder: Path, records: Path, queries: list[str], args: argparse.Namespace) -> None:
