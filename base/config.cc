@@ -93,13 +93,13 @@ void Config::ExpandVariables() {
         const auto found = stated.find(variable);
         value = found != stated.end() ? found->second.value : OutsideVariable(variable);
       }
-      if (!value) {
-        ++end;
+      if (!value) {  // No variable can end before the next one begins.
+        end = text.find("${", end);
         continue;
       }
       if (++substitutions > kMaxSubstitutions) {
-        throw Error(
-            fmt::format("{}: the variables in {} refer to each other without end", property.origin, name));
+        throw Error(fmt::format("{}: the variables in {} refer to each other without end, or number over {}",
+                                property.origin, name, kMaxSubstitutions));
       }
       text.replace(start, end + 1 - start, *value);
       end = start;

@@ -176,11 +176,17 @@ void ForEachPiece(const InputFile& file, const std::function<void(std::string_vi
 }
 
 std::string ReadFile(const std::string& path) {
+  constexpr size_t kMaxStreamedBytes = 64 << 20;
   const Descriptor file = Descriptor::Open(path, O_RDONLY);
+  struct stat status {};
+  if (fstat(file.Get(), &status) != 0) ThrowSystemError("examine", path);
+  const auto stated = static_cast<size_t>(status.st_size);  // Pipes and /proc state nothing.
+  const size_t most = stated + kMaxStreamedBytes;
   std::string bytes;
   size_t size = 0;
   do {
-    bytes.resize(size * 2 + 4096);
+    if (size > most) throw Error(fmt::format("{} gives over {} MiB", path, kMaxStreamedBytes >> 20));
+    bytes.resize(std::min(std::max(size * 2, stated) + 4096, most + 1));
     size += ReadFully(file.Get(), bytes.data() + size, bytes.size() - size, path);
   } while (size == bytes.size());
   bytes.resize(size);

@@ -15,6 +15,13 @@ namespace nuthatch {
 namespace {
 
 constexpr int kMaxIncludeDepth = 16;
+constexpr uint64_t kMaxXmlFileBytes = 256 << 20;
+
+std::string ReadXmlFile(const std::string& path) {
+  if (const std::optional<FileFacts> facts = Examine(path); facts && facts->size > kMaxXmlFileBytes)
+    throw Error(fmt::format("{} is over {} MiB, too large for settings", path, kMaxXmlFileBytes >> 20));
+  return ReadFile(path);
+}
 
 struct XmlItem {
   XmlRecord record;
@@ -120,9 +127,10 @@ void VisitXml(std::string bytes, const std::string& path, std::string_view name,
     const std::string href = item.include.substr(item.include.starts_with("file:") ? 5 : 0);
     const std::string file = href.starts_with('/') ? href : JoinPath(ParentPath(path), href);
     if (depth == kMaxIncludeDepth)
-      throw Error(item.record.place + ": the files include each other without end");
+      throw Error(fmt::format("{}: the files include each other without end, or over {} deep",
+                              item.record.place, kMaxIncludeDepth));
     if (Exists(file)) {
-      VisitXml(ReadFile(file), file, name, depth + 1, visit);
+      VisitXml(ReadXmlFile(file), file, name, depth + 1, visit);
       i += item.fallback_size;
     } else if (!item.has_fallback) {
       throw Error(fmt::format("{}: cannot include {}: no such file", item.record.place, item.include));
@@ -134,7 +142,7 @@ void VisitXml(std::string bytes, const std::string& path, std::string_view name,
 
 void ForEachXmlRecord(const std::string& path, std::string_view name,
                       const std::function<void(const XmlRecord&)>& visit) {
-  VisitXml(ReadFile(path), path, name, 0, visit);
+  VisitXml(ReadXmlFile(path), path, name, 0, visit);
 }
 
 void ForEachXmlRecordIn(std::string bytes, const std::string& path, std::string_view name,

@@ -17,6 +17,26 @@ namespace {
 
 namespace json = boost::json;
 
+constexpr size_t kMaxCaptureJsonDepth = 200;
+constexpr size_t kMaxCaptureJsonValues = 1'000'000;
+
+// Counted before parsing, as a value of two bytes takes dozens in the tree.
+bool HasTooManyValues(std::string_view line) {
+  if (line.size() <= kMaxCaptureJsonValues) return false;
+  size_t values = 0;
+  bool in_string = false;
+  for (size_t i = 0; i < line.size() && values <= kMaxCaptureJsonValues; ++i) {
+    if (line[i] == '\\') {
+      ++i;
+    } else if (line[i] == '"') {
+      in_string = !in_string;
+    } else if (!in_string && (line[i] == ',' || line[i] == '[' || line[i] == '{')) {
+      ++values;
+    }
+  }
+  return values > kMaxCaptureJsonValues;
+}
+
 // A key that is null counts as missing.
 const json::value* JsonMember(const json::object& object, std::string_view name) {
   for (const auto& member : object) {
@@ -130,10 +150,14 @@ void SetJsonBody(const json::object& object, Capture& capture) {
 }  // namespace
 
 Capture CaptureOfJson(std::string_view line) {
+  if (HasTooManyValues(line))
+    throw CaptureError(fmt::format("it has over {} values", WithCommas(kMaxCaptureJsonValues)));
   boost::system::error_code error;
   json::parse_options options;
-  options.max_depth = 200;
+  options.max_depth = kMaxCaptureJsonDepth;
   const json::value value = json::parse(line, error, {}, options);
+  if (error == json::error::too_deep)
+    throw CaptureError(fmt::format("its JSON is over {} levels deep", kMaxCaptureJsonDepth));
   if (error) throw CaptureError(fmt::format("it is not JSON in UTF-8 ({})", error.message()));
   if (!value.is_object()) throw CaptureError("it is not a JSON object");
   const json::object& object = value.get_object();

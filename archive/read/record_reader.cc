@@ -90,7 +90,8 @@ std::string_view RecordReader::ReadHead(Metadata& fields, size_t& head_bytes) {
   for (size_t lines = 0, last = 0; !Trim(head.substr(last)).empty(); ++lines) {
     last = head.size();
     head = input_.PeekLine(last, kMaxHeadBytes);
-    if (lines == kMaxHeadLines || head.size() == kMaxHeadBytes) return "the record's header has no end";
+    if (lines == kMaxHeadLines) return "the record's header has no end within 1,000 lines";
+    if (head.size() == kMaxHeadBytes) return "the record's header has no end within 1 MiB";
     if (head.size() <= last || !head.ends_with('\n')) return kCutShort;
   }
   head_bytes = head.size();
@@ -147,19 +148,21 @@ std::string_view RecordReader::ReadLongBlock(size_t head_bytes, uint64_t length,
     if (last->empty()) return kCutShort;
     if (!MayFollowBlock(std::string_view(*last).substr(1))) return kWrongLength;
   }
-  const std::string_view start = input_.Peek(head_bytes + max_block_bytes_);
-  if (start.size() < head_bytes + max_block_bytes_) return kCutShort;
-  long_block_ = start.substr(head_bytes, max_block_bytes_);
+  const size_t kept_end = head_bytes + max_block_bytes_;
+  if (input_.Peek(kept_end).size() < kept_end) return kCutShort;
+  // Copied member by member, so that a wrong length costs no more than its own record.
+  long_block_.clear();
   for (uint64_t left = head_bytes + length; left > 0;) {
     if (input_.Peek(1).empty()) return kCutShort;
     const Place here = input_.Here();
     if (input_.IsGzip() && here.expanded == 0 && here != record.place && AtRecord()) return kWrongLength;
     const size_t count = std::min<uint64_t>(left, input_.LeftInMember());
+    long_block_ += input_.Peek(0).substr(0, std::min(count, kept_end - long_block_.size()));
     input_.Skip(count);
     left -= count;
   }
   if (!EndsWellAt(0)) return kWrongLength;
-  record.block = long_block_;
+  record.block = std::string_view(long_block_).substr(head_bytes);
   record.is_cut = true;
   return {};
 }

@@ -10,6 +10,7 @@
 #include "cli/check/verify.h"
 #include "crawler/db/compact.h"
 #include "crawler/db/page_state.h"
+#include "crawler/import/catalog.h"
 #include "crawler/parse/parse_segment.h"
 #include "crawler/url/scope.h"
 #include "mapreduce/runner.h"
@@ -66,6 +67,12 @@ class SegmentRepair {
     for (const auto& [table, report] : mended_) {
       fmt::print("Salvaged {}: kept {} records, and made {} again{}\n", table, WithCommas(report.kept),
                  WithCommas(report.restored), replacement_.Publish(table));
+    }
+    for (const std::string& file : ImportMarkFiles(segment_)) {
+      if (!NeedsSalvage(file, flaws)) continue;
+      WriteFile(replacement_.Scratch(BaseName(file)), "");
+      fmt::print("Emptied {}, so a later import takes its captures for new{}\n", file,
+                 replacement_.Publish(file));
     }
     for (const std::string& url : lost_) {
       fmt::print("Lost{}: {}\n", may_refetch ? ", and due to be fetched again" : "", Printable(url));

@@ -5,6 +5,8 @@
 #include "base/config.h"
 #include "base/directory.h"
 #include "base/error.h"
+#include "crawler/db/invert.h"
+#include "crawler/import/catalog.h"
 #include "crawler/url/scope.h"
 #include "indexer/pages/notebook.h"
 #include "shard/removals.h"
@@ -28,6 +30,8 @@ void VerifySegment(const std::string& segment, std::vector<Flaw>& flaws) {
     }
   }
   VerifyScope(segment, flaws);
+  for (const std::string& file : ImportMarkFiles(segment))
+    NoteFlaw(file, flaws, [&] { VerifyImportMark(file); });
 }
 
 void VerifyListedFile(const std::string& path, const shard::ShardFile& listed) {
@@ -78,6 +82,7 @@ std::vector<Flaw> ReadStore(const Store& store) {
       break;
     case Store::Kind::kLinkDb:
       VerifyTable(current, Inlinks::kJavaClass, true, flaws);
+      NoteFlaw(current, flaws, [&] { VerifyLinkDbLists(store.path); });
       break;
     case Store::Kind::kSegment:
       VerifySegment(store.path, flaws);

@@ -118,6 +118,20 @@ std::vector<std::string> InvertedSegments(const std::string& linkdb) {
   return {names.begin(), names.end()};
 }
 
+void VerifyLinkDbLists(const std::string& linkdb) {
+  const std::string table = JoinPath(linkdb, kCurrent);
+  LinkSources::Verify(JoinPath(table, kSourcesFile));
+  const std::string list = JoinPath(table, kInvertedList);
+  if (!Exists(list)) return;
+  const std::string text = ReadFile(list);
+  if (!text.ends_with('\n')) throw CorruptError(list, text.size(), "it is cut short");
+  std::string_view last;
+  for (const std::string_view name : Split(text, '\n')) {
+    if (name <= std::exchange(last, name) || Printable(name) != name)
+      throw CorruptError(list, name.data() - text.data(), "a segment's name is out of order, or is no text");
+  }
+}
+
 int64_t InvertLinks(const std::string& linkdb, const std::vector<std::string>& segments,
                     const InvertOptions& options, const Config& config, JobRunner& runner) {
   const std::vector<std::string> parsed = SegmentsWithLinks(segments);

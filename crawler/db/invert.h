@@ -27,4 +27,7 @@ std::vector<std::string> SegmentsWithLinks(const std::vector<std::string>& segme
 // The names of the segments that InvertLinks has added to a linkdb, sorted.
 std::vector<std::string> InvertedSegments(const std::string& linkdb);
 
+// Throws a CorruptError if the linkdb's list of those, or of its pages' versions, is damaged.
+void VerifyLinkDbLists(const std::string& linkdb);
+
 }  // namespace nuthatch

@@ -29,6 +29,14 @@ std::string_view TakeBefore(uint64_t hash, std::string_view& entries) {
   return std::exchange(entries, entries.substr(size)).substr(0, size);
 }
 
+std::string_view EntriesOfSources(const std::string& path, std::optional<MappedFile>& file) {
+  const std::string_view bytes = Exists(path) ? file.emplace(path).Bytes() : kSourcesHeader;
+  if (!bytes.starts_with(kSourcesHeader) || bytes.size() % kSourceBytes != kSourcesHeader.size()) {
+    throw CorruptError(path, 0, "not a whole list of pages; the linkdb works without it");
+  }
+  return bytes.substr(kSourcesHeader.size());
+}
+
 bool BeginsWithHash(std::string_view entries, uint64_t hash) {
   return !entries.empty() && LoadBigEndian<uint64_t>(entries.data()) == hash;
 }
@@ -38,10 +46,7 @@ bool BeginsWithHash(std::string_view entries, uint64_t hash) {
 void LinkSources::Collect(const std::string& known, const std::vector<std::string>& segments, UrlCheck check,
                           const std::string& versions, const std::string& next_known) {
   std::optional<MappedFile> file;
-  const std::string_view bytes = Exists(known) ? file.emplace(known).Bytes() : kSourcesHeader;
-  if (!bytes.starts_with(kSourcesHeader) || bytes.size() % kSourceBytes != kSourcesHeader.size()) {
-    throw CorruptError(known, 0, "not a whole list of pages; the linkdb works without it");
-  }
+  const std::string_view entries = EntriesOfSources(known, file);
   std::vector<Version> found;
   for (size_t i = 0; i < segments.size(); ++i) AddSegment(segments[i], i, check, found);
   std::sort(found.begin(), found.end(), [](const Version& a, const Version& b) {
@@ -49,8 +54,17 @@ void LinkSources::Collect(const std::string& known, const std::vector<std::strin
   });
   const auto same_page = [](const Version& a, const Version& b) { return a.hash == b.hash; };
   found.erase(std::unique(found.begin(), found.end(), same_page), found.end());
-  MergeWithKnown(bytes.substr(kSourcesHeader.size()), found, next_known);
+  MergeWithKnown(entries, found, next_known);
   WriteFile(versions, {reinterpret_cast<const char*>(found.data()), found.size() * sizeof(Version)});
+}
+
+void LinkSources::Verify(const std::string& known) {
+  std::optional<MappedFile> file;
+  const std::string_view entries = EntriesOfSources(known, file);
+  for (size_t at = kSourceBytes; at < entries.size(); at += kSourceBytes) {
+    if (LoadBigEndian<uint64_t>(&entries[at - kSourceBytes]) >= LoadBigEndian<uint64_t>(&entries[at]))
+      throw CorruptError(known, kSourcesHeader.size() + at, "the pages are out of order");
+  }
 }
 
 LinkSources::LinkSources(const std::string& versions)

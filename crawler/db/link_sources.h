@@ -23,6 +23,9 @@ class LinkSources {
   static void Collect(const std::string& known, const std::vector<std::string>& segments, UrlCheck check,
                       const std::string& versions, const std::string& next_known);
 
+  // Reads all of that file, if it exists, and throws a CorruptError at its first damage.
+  static void Verify(const std::string& known);
+
   explicit LinkSources(const std::string& versions);
 
   // Whether a later version of the page is in the linkdb, or in another segment than segments[segment].

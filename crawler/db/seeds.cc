@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <mutex>
 
@@ -15,6 +16,8 @@
 
 namespace nuthatch {
 namespace {
+
+constexpr int64_t kMaxSeedCells = 1000;
 
 // Spreadsheets put quotes around a cell.
 std::string_view Unquoted(std::string_view cell) {
@@ -99,6 +102,8 @@ std::optional<std::string> ParseSeedLine(std::string_view line, Seed& seed) {
   if (HasOtherCells(url)) return fmt::format("\"{}\" looks like several cells; put tabs between them", url);
   seed.url = url;
   if (tab == std::string_view::npos) return {};
+  if (std::count(line.begin(), line.end(), '\t') > kMaxSeedCells)
+    return fmt::format("over {} cells follow the URL", WithCommas(kMaxSeedCells));
   for (const std::string_view cell : Split(line.substr(tab), '\t')) {
     const std::string_view pair = Unquoted(cell);
     if (pair.starts_with('#')) break;

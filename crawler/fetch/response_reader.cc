@@ -28,7 +28,7 @@ bool ResponseReader::Stop(HttpResponse::Ending ending) {
 
 bool ResponseReader::AddHeaderLine(std::string_view line) {
   if (++header_lines_ > kMaxHeaderLines) {
-    response_.failure = "too many headers";
+    response_.failure = "the reply has over 1,000 header lines";
     return Stop(HttpResponse::Ending::kFailed);
   }
   if (has_headers_) return true;  // A trailer.

@@ -1,6 +1,7 @@
 // A mark is kMarkHeader, whose last byte is the version; the number of entries; the entries, sorted; and the
 // URLs, each a Text. An entry is a key's two halves, a time and an offset among the URLs. Numbers have 8
-// little-endian bytes. An empty file lists nothing.
+// little-endian bytes. An empty file lists nothing. At the end come the XXH3 hash of all before it and
+// kMarkFooter; the first release wrote neither.
 
 #include "crawler/import/catalog.h"
 
@@ -22,6 +23,7 @@ using MarkEntry = CatalogWriter::Entry;
 static_assert(sizeof(MarkEntry) == 32);
 
 constexpr std::string_view kMarkHeader = "nuthatch import\x01";
+constexpr std::string_view kMarkFooter("\0\0\0\0hash", 8);
 constexpr size_t kMarkEntriesStart = kMarkHeader.size() + 8;
 
 CatalogKey HashedKey(std::string_view bytes) {
@@ -109,12 +111,20 @@ uint64_t CatalogWriter::AddUrl(std::string_view url) {
 void CatalogWriter::Save(const std::string& path) {
   std::sort(entries_.begin(), entries_.end());
   entries_.erase(std::unique(entries_.begin(), entries_.end()), entries_.end());
-  std::string header(kMarkHeader);
-  AppendLittleEndian<uint64_t>(header, entries_.size());
+  std::string bytes(kMarkHeader);
+  AppendLittleEndian<uint64_t>(bytes, entries_.size());
   OutputFile file(path);
-  file.Write(header);
-  file.Write({reinterpret_cast<const char*>(entries_.data()), entries_.size() * sizeof(Entry)});
-  file.Write(urls_);
+  XXH3_state_t hash{};
+  XXH3_64bits_reset(&hash);
+  const std::string_view entries(reinterpret_cast<const char*>(entries_.data()),
+                                 entries_.size() * sizeof(Entry));
+  for (const std::string_view piece : {std::string_view(bytes), entries, std::string_view(urls_)}) {
+    XXH3_64bits_update(&hash, piece.data(), piece.size());
+    file.Write(piece);
+  }
+  bytes.clear();
+  AppendLittleEndian<uint64_t>(bytes, XXH3_64bits_digest(&hash));
+  file.Write(bytes.append(kMarkFooter));
   file.Sync();
 }
 
@@ -140,6 +150,24 @@ void ForEachMarkEntry(const std::string& file,
   const MappedFile mark = MapImportMark(file);
   for (const MarkEntry& entry : EntriesOfMark(mark.Bytes()))
     visit(UrlInMark(file, mark.Bytes(), entry), entry.key, entry.time);
+}
+
+void VerifyImportMark(const std::string& file) {
+  const MappedFile mapped = MapImportMark(file);
+  const std::string_view mark = mapped.Bytes();
+  if (mark.empty()) return;
+  if (mark.ends_with(kMarkFooter)) {
+    const size_t end = mark.size() - kMarkFooter.size() - sizeof(uint64_t);
+    if (XXH3_64bits(mark.data(), end) == LoadLittleEndian<uint64_t>(&mark[end])) return;
+    throw CorruptError(file, end, "the checksum of the whole file is wrong");
+  }
+  const std::span<const MarkEntry> entries = EntriesOfMark(mark);
+  for (size_t i = 0; i < entries.size(); ++i) {
+    if (UrlInMark(file, mark, entries[i]).starts_with("http") && (i == 0 || entries[i - 1] < entries[i]))
+      continue;
+    throw CorruptError(file, kMarkEntriesStart + i * sizeof(MarkEntry),
+                       "an entry is out of order, or has no URL");
+  }
 }
 
 void Catalog::Refresh() {

@@ -83,6 +83,9 @@ std::vector<std::string> ImportMarkFiles(const std::string& segment);
 void ForEachMarkEntry(const std::string& file,
                       const std::function<void(std::string_view, CatalogKey, int64_t)>& visit);
 
+// Reads all of one, and throws a CorruptError at its first damage.
+void VerifyImportMark(const std::string& file);
+
 // Runs a job that gives each of the `merged` segments a mark with all that those of `sources` list for its
 // URLs.
 void MergeImportMarks(const std::vector<std::string>& sources, const std::vector<std::string>& merged,

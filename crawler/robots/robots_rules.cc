@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <span>
 
 #include "base/strings.h"
 #include "crawler/robots/robots_lines.h"
@@ -12,6 +13,10 @@
 
 namespace nuthatch {
 namespace {
+
+// Each wildcard rule may search the whole path, and the fetcher's one loop waits for the answer.
+constexpr size_t kMaxSearchedBytes = 10'000'000;
+constexpr int kTooCostlyLine = -1;
 
 // Rules and paths are compared in one spelling. In it `*` and `$` are escaped wherever they stand for
 // themselves (RFC 9309, 2.2.3), and so is `'`, which URLs escape in the query only.
@@ -103,8 +108,9 @@ RobotsRules::RobotsRules(std::string_view text, const std::vector<std::string>& 
       }
     }
   }
-  std::sort(rules_.begin(), rules_.end(), [](const Rule& a, const Rule& b) {
-    return std::pair(a.pattern.size(), a.allow) > std::pair(b.pattern.size(), b.allow);
+  for (Rule& rule : rules_) rule.head_size = std::min(rule.pattern.find_first_of("*$"), rule.pattern.size());
+  std::stable_sort(rules_.begin(), rules_.end(), [](const Rule& a, const Rule& b) {
+    return std::pair(a.Head(), b.Precedence()) < std::pair(b.Head(), a.Precedence());
   });
 
   for (const RobotsLine& line : lines) {
@@ -123,24 +129,39 @@ RobotsRules RobotsRules::DisallowAll() {
 std::string RobotsRules::Objection(std::string_view path_and_query) const {
   const Rule* rule = Forbidding(path_and_query);
   if (rule == nullptr) return {};
+  if (rule->line == kTooCostlyLine) return "it has too many wildcard rules to try on so long a URL";
   if (rule->line == 0) return "access to it is denied (http.robots.403.allow)";
   return "line " + std::to_string(rule->line) + ", Disallow: " + rule->pattern;
 }
 
+bool RobotsRules::Rule::Matches(std::string_view path) const {
+  if (!pattern.ends_with('$')) return MatchesWildcards(pattern, path, WildcardExtent::kStartOfText);
+  return MatchesWildcards({pattern.data(), pattern.size() - 1}, path, WildcardExtent::kWholeText);
+}
+
 const RobotsRules::Rule* RobotsRules::Forbidding(std::string_view path_and_query) const {
+  static const Rule too_costly{.line = kTooCostlyLine};
   constexpr ByteSet kLiteralInPath("*$'");
   if (rules_.empty() || path_and_query == "/robots.txt") return nullptr;
   const std::string path = ComparableForm(path_and_query, kLiteralInPath);
-  for (const Rule& rule : rules_) {
-    std::string_view pattern = rule.pattern;
-    const bool anchored = pattern.ends_with('$');
-    if (anchored) pattern.remove_suffix(1);
-    if (MatchesWildcards(pattern, path,
-                         anchored ? WildcardExtent::kWholeText : WildcardExtent::kStartOfText)) {
-      return rule.allow ? nullptr : &rule;
+  const Rule* best = nullptr;
+  size_t searched = 0;
+  // Each turn tries the rules of one head, or learns that only shorter heads can begin the path.
+  auto end = rules_.end();
+  for (std::string_view start = path;;) {
+    end = std::partition_point(rules_.begin(), end, [&](const Rule& rule) { return rule.Head() <= start; });
+    if (end == rules_.begin()) return best == nullptr || best->allow ? nullptr : best;
+    const std::string_view head = end[-1].Head();
+    start = {start.begin(), std::mismatch(start.begin(), start.end(), head.begin(), head.end()).first};
+    if (start.size() < head.size()) continue;
+    const auto first =
+        std::partition_point(rules_.begin(), end, [&](const Rule& rule) { return rule.Head() < head; });
+    for (const Rule& rule : std::span(first, std::exchange(end, first))) {
+      if (best != nullptr && rule.Precedence() <= best->Precedence()) break;
+      if ((searched += path.size() - head.size()) > kMaxSearchedBytes) return &too_costly;
+      if (rule.Matches(path)) best = &rule;
     }
   }
-  return nullptr;
 }
 
 }  // namespace nuthatch

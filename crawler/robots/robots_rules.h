@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace nuthatch {
@@ -23,7 +24,8 @@ class RobotsRules {
 
   static RobotsRules DisallowAll();
 
-  // `path_and_query` may be escaped in any way. Takes time linear in its length for each rule.
+  // `path_and_query` may be escaped in any way. One that too many wildcard rules would have to search is
+  // forbidden, which bounds the time.
   bool Allows(std::string_view path_and_query) const { return Forbidding(path_and_query) == nullptr; }
 
   // What forbids it, as in "line 3, Disallow: /private". Empty if it is allowed.
@@ -39,11 +41,17 @@ class RobotsRules {
     std::string pattern;  // Ends in `$` only if it must match the whole path.
     bool allow = false;
     int line = 0;
+    size_t head_size = 0;
+
+    // What every path that it matches begins with.
+    std::string_view Head() const { return {pattern.data(), head_size}; }
+    std::pair<size_t, bool> Precedence() const { return {pattern.size(), allow}; }
+    bool Matches(std::string_view path) const;
   };
 
   const Rule* Forbidding(std::string_view path_and_query) const;
 
-  std::vector<Rule> rules_;  // In order of precedence.
+  std::vector<Rule> rules_;  // By head, and then with the highest precedence first.
   std::optional<std::chrono::milliseconds> crawl_delay_;
   std::vector<std::string> sitemaps_;
 };

@@ -19,6 +19,8 @@
 namespace nuthatch {
 namespace {
 
+constexpr int kMaxSitemapDepth = 1000;  // Expat keeps each open element in memory.
+
 std::string_view LocalNameOf(std::string_view name) { return name.substr(name.find(':') + 1); }
 
 bool IsSitemapRoot(std::string_view name) {
@@ -98,6 +100,8 @@ class XmlSitemapReader {
     if (++depth_ == 1) {
       sitemap_.is_index = local == "sitemapindex";
       if (!IsSitemapRoot(name)) Stop("it is XML of another kind");
+    } else if (depth_ > kMaxSitemapDepth) {
+      Stop(fmt::format("its XML is over {} elements deep", WithCommas(kMaxSitemapDepth)));
     } else if (entry_depth_ == 0 &&
                (depth_ == 2 ? local == "url" || local == "sitemap" || local == "entry" || local == "item"
                             : local == "item")) {

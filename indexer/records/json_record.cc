@@ -17,6 +17,13 @@ using json::string_view;
 
 constexpr size_t kMaxFieldNameBytes = 255;
 constexpr size_t kMaxRecordValues = 1'000'000;
+constexpr size_t kMaxRecordDepth = 200;
+
+json::parse_options RecordParseOptions() {
+  json::parse_options options;
+  options.max_depth = kMaxRecordDepth;
+  return options;
+}
 
 // Boost's events rather than its tree, which would round a number's digits.
 // NOLINTBEGIN(readability-identifier-naming): Boost chooses the names.
@@ -84,7 +91,7 @@ struct RecordHandler {
 }  // namespace
 
 struct JsonRecordParser::Parser {
-  json::basic_parser<RecordHandler> events{json::parse_options()};
+  json::basic_parser<RecordHandler> events{RecordParseOptions()};
 };
 
 JsonRecordParser::JsonRecordParser() : parser_(std::make_unique<Parser>()) {}
@@ -100,6 +107,8 @@ JsonRecord JsonRecordParser::Parse(std::string_view line) {
   error_code error;
   const size_t used = events.write_some(false, line.data(), line.size(), error);
   if (!error && used < line.size()) error = json::error::extra_data;
+  if (error == json::error::too_deep)
+    throw DecodeError(fmt::format("the record is over {} levels deep", kMaxRecordDepth));
   if (error) throw DecodeError(fmt::format("bad JSON at byte {}: {}", used + 1, error.message()));
   return std::move(events.handler().record);
 }

@@ -76,8 +76,8 @@ class PhraseMatcher final : public Matcher {
       }
       if (anchor.positions.empty()) return kNoMatch;
     }
-    const float freq =
-        slop_ == 0 ? static_cast<float>(anchor.positions.size()) : SloppyFrequency(cursors_, slop_);
+    const float freq = slop_ == 0 ? static_cast<float>(anchor.positions.size())
+                                  : SloppyFrequency(cursors_, slop_, deadline_);
     return freq == 0 ? kNoMatch : traits().valued ? freq : 0;
   }
 

@@ -11,7 +11,7 @@ int64_t ImpliedStart(const WordCursor& word) { return int64_t{word.positions[wor
 // Slides a span that holds every word over the document, always moving the word that lags most.
 class SpanSlider {
  public:
-  explicit SpanSlider(std::span<WordCursor> words) : words_(words) {}
+  SpanSlider(std::span<WordCursor> words, DeadlineWatch& deadline) : words_(words), deadline_(deadline) {}
 
   float Frequency(int32_t slop) {
     float freq = 0;
@@ -49,6 +49,7 @@ class SpanSlider {
   }
 
   bool Move(WordCursor& word) {
+    deadline_.Spend(std::ssize(words_));  // Each move is followed by a look at every word.
     if (++word.index == word.positions.size()) return false;
     front_ = std::max(front_, ImpliedStart(word));
     return true;
@@ -67,11 +68,14 @@ class SpanSlider {
   }
 
   std::span<WordCursor> words_;
+  DeadlineWatch& deadline_;
   int64_t front_ = INT64_MIN;
 };
 
 }  // namespace
 
-float SloppyFrequency(std::span<WordCursor> words, int32_t slop) { return SpanSlider(words).Frequency(slop); }
+float SloppyFrequency(std::span<WordCursor> words, int32_t slop, DeadlineWatch& deadline) {
+  return SpanSlider(words, deadline).Frequency(slop);
+}
 
 }  // namespace nuthatch::searcher

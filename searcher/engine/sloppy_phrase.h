@@ -4,6 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "searcher/engine/deadline.h"
+
 namespace nuthatch::searcher {
 
 // One word of a phrase in one document.
@@ -16,6 +18,6 @@ struct WordCursor {
 
 // The frequency that Lucene gives a phrase with slop: each occurrence that is d moves from the exact phrase
 // counts 1 / (1 + d). Takes two or more words in the phrase's order, each with a position.
-float SloppyFrequency(std::span<WordCursor> words, int32_t slop);
+float SloppyFrequency(std::span<WordCursor> words, int32_t slop, DeadlineWatch& deadline);
 
 }  // namespace nuthatch::searcher

@@ -45,7 +45,8 @@ SearchRequest EngineRequestFor(const Request& request, const shard::Schema& sche
   if (request.offset < 0 || request.count < 0 || request.offset > kMaxHits - request.count) {
     throw QueryError(fmt::format("paging reaches hits 1 to {}", WithCommas(kMaxHits)));
   }
-  if (request.facets.size() > 100) throw QueryError("a request may have at most 100 facets");
+  constexpr size_t kMostFacets = 100;
+  if (request.facets.size() > kMostFacets) throw QueryError("a request may have at most 100 facets");
   SearchRequest result{.offset = request.offset, .count = request.count, .exact_total = request.exact_total};
   if (!request.raw) {
     result.tie_field = shard::kIdField;

@@ -196,6 +196,35 @@ def test_the_linkdb_and_the_index_are_rebuilt(nutch, crawl, site, pattern):
     nutch("crawl", "c", "-nofetch")
 
 
+@pytest.mark.parametrize(
+    ("name", "at"), [("_sources", 3), ("_sources", 4), ("_segments", -1), ("_segments", 5)]
+)
+def test_the_linkdbs_lists_are_checked_and_made_again(nutch, crawl, name, at):
+    file = crawl / "linkdb/current" / name
+    whole = file.read_bytes()
+    damaged = bytearray(whole)
+    damaged[at] = 0xFF if name == "_sources" else 1
+    file.write_bytes(damaged)
+    assert f"linkdb/current/{name}" in damage_in(nutch, "c")
+    assert "1 repaired, all sound" in nutch("check", "c", "-repair").stdout
+    assert file.read_bytes() == whole
+
+
+def test_a_damaged_catalog_is_found_and_imports_go_on_after_its_repair(nutch, tmp_path):
+    pages = "".join(
+        json.dumps({"url": f"http://a.test/{n}", "text": "owl", "time": 9}) + "\n" for n in range(3)
+    )
+    nutch("import", "c/segments", "-", stdin=pages)
+    [file] = tmp_path.glob("c/segments/*/imported")
+    whole = file.read_bytes()
+    for at in [*range(0, len(whole) - 8, 23), 0]:
+        file.write_bytes(whole)
+        flip(file, at)
+        assert f"{file.relative_to(tmp_path)}" in damage_in(nutch, "c")
+    assert "1 repaired, all sound" in nutch("check", "c", "-repair").stdout
+    assert "Imported: 3" in nutch("import", "c/segments", "-", stdin=pages).stdout
+
+
 def test_an_index_of_records_gets_back_its_accelerators_and_is_never_replaced(nutch, crawl):
     lines = "".join(json.dumps({"id": f"r{n}", "content": "common ground"}) + "\n" for n in range(600))
     nutch("index", "-jsonl", "-", "-out", "c/records", stdin=lines)

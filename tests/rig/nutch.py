@@ -3,7 +3,7 @@
 import json
 import os
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +32,8 @@ def clean_environment() -> dict[str, str]:
 class Nutch:
     """Runs commands in the folder `cwd`. Arguments may be paths or numbers; `props` become -D options."""
 
+    launcher: Sequence[str] = ()
+
     def __init__(self, cwd: Path) -> None:
         self.cwd = cwd
 
@@ -41,7 +43,7 @@ class Nutch:
         """Starts a command with piped streams. The caller must wait for it or kill it."""
         words = [str(arg) for arg in args]
         return subprocess.Popen(
-            [str(NUTCH_BIN), *words[:1], *defines(props), *words[1:]],
+            [*self.launcher, str(NUTCH_BIN), *words[:1], *defines(props), *words[1:]],
             cwd=self.cwd,
             env=clean_environment() | dict(env or {}),
             stdin=subprocess.PIPE,

@@ -9,7 +9,7 @@ namespace nuthatch {
 namespace {
 
 constexpr size_t kMaxAttributeBytes = 16 << 10;
-constexpr size_t kMaxMetaTags = 200;
+constexpr size_t kMaxMetaTags = 5000;  // A journal's page has one for each author and each reference.
 
 bool LinkElementLeadsToPage(const TagScanner& scanner) {
   constexpr std::string_view kOtherThings[] = {"stylesheet",

@@ -1,8 +1,10 @@
 #include "crawler/robots/robots_rules.h"
 
+#include <fnmatch.h>
 #include <gtest/gtest.h>
 
 #include <boost/beast/core/detail/base64.hpp>
+#include <random>
 
 #include "base/file.h"
 #include "crawler/url/url.h"
@@ -91,6 +93,39 @@ TEST(RobotsRules, AnswersPatternsThatWouldDefeatBacktracking) {
   for (int i = 0; i < 1000; ++i) robots += "*a";
   EXPECT_TRUE(Allowed(robots + "b", "/" + std::string(4000, 'a')));
   EXPECT_FALSE(Allowed(robots + "$", "/" + std::string(4000, 'a')));
+}
+
+TEST(RobotsRules, ManyRulesDecideAsTheLongestThatMatchesDoes) {
+  std::mt19937 random(1);
+  const auto text_of = [&](std::string_view letters) {
+    std::string text = "/";
+    for (size_t left = random() % 6; left > 0; --left) text += letters[random() % letters.size()];
+    return text;
+  };
+  for (int trial = 0; trial < 2000; ++trial) {
+    const std::string path = text_of("ab");
+    std::string robots = "User-agent: *\n";
+    std::pair<size_t, bool> longest(0, true);
+    for (int rule = 0; rule < 12; ++rule) {
+      const bool anchored = random() % 4 == 0;
+      const bool allow = random() % 2 == 0;
+      const std::string pattern = text_of("aabb*").substr(rule == 0 ? 1 : 0) + (anchored ? "b" : "a");
+      robots += (allow ? "Allow: " : "Disallow: ") + pattern + (anchored ? "$\n" : "\n");
+      if (fnmatch((pattern + (anchored ? "" : "*")).c_str(), path.c_str(), 0) == 0)
+        longest = std::max(longest, {pattern.size() + (anchored ? 1 : 0), allow});
+    }
+    ASSERT_EQ(Allowed(robots, path), longest.second) << robots << path;
+  }
+}
+
+TEST(RobotsRules, ForbidsOnlyAPathThatIsTooLongForItsWildcardRules) {
+  std::string robots = "User-agent: *\n";
+  for (int i = 0; i < 10'000; ++i)
+    robots += "Disallow: /*b" + std::to_string(i) + "\nDisallow: /c" + std::to_string(i) + "\n";
+  const RobotsRules rules(robots, {"Nuthatch"});
+  EXPECT_TRUE(rules.Allows("/" + std::string(1000, 'a')));
+  EXPECT_EQ(rules.Objection("/" + std::string(1001, 'a')),
+            "it has too many wildcard rules to try on so long a URL");
 }
 
 TEST(RobotsRules, IgnoresALineThatTheSizeLimitCuts) {
