@@ -89,7 +89,8 @@ bool LineReader::Next(std::string_view& line) {
     if (begin_ + length == end_) {
       if (!Fill()) break;
     } else if (buffer_[begin_ + length] == '\0') {
-      ++length;
+      // A file that was preallocated or is sparse holds long runs of them.
+      while (begin_ + length < end_ && buffer_[begin_ + length] == '\0') ++length;
     } else {
       break;
     }

@@ -102,17 +102,20 @@ Plan Searcher::PlanOf(const Request& request, Expander& expander) const {
       request.fields.empty() ? settings_ : own.emplace(WithFields(settings_, request.fields, schema));
   Plan plan = request.raw ? PlanRawQuery(parsed, schema, expander)
                           : PlanRankedQuery(parsed, request.any_word, schema, settings, expander);
+  RequireFewTerms(plan);
   if (request.filters.empty()) return plan;
   if (request.filters.size() > kMostFilters) throw QueryError("a request may have at most 100 filters");
-  BooleanPlan filtered;
+  Plan whole{BooleanPlan()};
+  auto& filtered = std::get<BooleanPlan>(whole.node);
   filtered.must.push_back(std::move(plan));
   for (const std::string& filter : request.filters) {
     // The strict parser judges it, but joins its clauses with OR.
     const Query strict = ParseFilter(filter, schema);
     filtered.filter.push_back(PlanFilterQuery(request.any_word ? strict : ParseText(filter), request.any_word,
                                               schema, settings, expander));
+    RequireFewTerms(whole);
   }
-  return {std::move(filtered)};
+  return whole;
 }
 
 Ranking Searcher::RankPart(const PreparedQuery& query) const { return Rank(query, true); }

@@ -34,6 +34,8 @@ std::string_view DescribeCurlFailure(CURLcode result) {
     case CURLE_BAD_CONTENT_ENCODING:
     case CURLE_WRITE_ERROR:
       return "the body does not match its Content-Encoding";
+    case CURLE_OUT_OF_MEMORY:  // What libcurl before 8.6 says of a line past CURL_MAX_HTTP_HEADER.
+      return "a header line is over 100 KiB, or memory ran out";
     case CURLE_UNSUPPORTED_PROTOCOL:
     case CURLE_WEIRD_SERVER_REPLY:
       return "the reply is not HTTP";

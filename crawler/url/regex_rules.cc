@@ -11,6 +11,8 @@
 namespace nuthatch {
 namespace {
 
+constexpr size_t kLeastIndexedRules = 32;  // Fewer are quicker to try than to look up.
+
 // The automaton library has operators that a regular expression would take for plain characters.
 void RejectAutomatonOperators(std::string_view expression, const std::string& place) {
   bool in_class = false;
@@ -36,6 +38,9 @@ RegexFilter::RegexFilter(const RuleSource& source, Pattern::Extent extent) : sou
     } else if (line[0] == '+' || line[0] == '-') {
       if (extent == Pattern::Extent::kWhole) RejectAutomatonOperators(line, source.Place(number));
       rules_.push_back({line[0] == '+', Pattern(line.substr(1), source.Place(number), extent), site, number});
+      std::vector<std::string> pieces = RequiredPieces(line.substr(1));
+      pieces.push_back(site);
+      index_.Add(pieces);
     } else {
       throw Error(source.Place(number) + ": a rule must begin with + or -");
     }
@@ -43,7 +48,10 @@ RegexFilter::RegexFilter(const RuleSource& source, Pattern::Extent extent) : sou
 }
 
 std::optional<Refusal> RegexFilter::Check(std::string_view url, std::string* rule) const {
-  for (const auto& [accept, pattern, site, line] : rules_) {
+  const bool is_indexed = rules_.size() >= kLeastIndexedRules;
+  const std::vector<uint32_t> candidates = is_indexed ? index_.Candidates(url) : std::vector<uint32_t>();
+  for (size_t i = 0; i < (is_indexed ? candidates.size() : rules_.size()); ++i) {
+    const auto& [accept, pattern, site, line] = rules_[is_indexed ? candidates[i] : i];
     if (!site.empty() && HostOf(url) != site && RegisteredDomainOf(HostOf(url)) != site) continue;
     const Pattern::Result result = pattern.Search(url);
     if (result == Pattern::Result::kNoMatch) continue;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "crawler/url/pattern.h"
+#include "crawler/url/rule_index.h"
 #include "crawler/url/rule_source.h"
 #include "crawler/url/url_plugin.h"
 
@@ -32,6 +33,7 @@ class RegexFilter final : public UrlFilter {
 
   RuleSource source_;
   std::vector<Rule> rules_;
+  RuleIndex index_;
 };
 
 // regex-normalize.xml: each substitution in turn.

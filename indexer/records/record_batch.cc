@@ -15,6 +15,8 @@ namespace {
 constexpr uint64_t kLeastSharedBytes = 1 << 20;
 // Keeps a batch of tiny records from taking many times the memory of its text.
 constexpr size_t kBatchBytesPerLine = 128;
+// Likewise for long lists of short values.
+constexpr size_t kBatchBytesPerValue = 16;
 
 }  // namespace
 
@@ -27,7 +29,9 @@ std::optional<uint64_t> SizeOfLines(const std::string& file) {
 }
 
 void RecordBatch::AddLine(LinePlace place, std::string_view text) {
-  weight += std::max(text.size() + 1, kBatchBytesPerLine);
+  const std::string_view lists = text.substr(std::min(text.find('['), text.size()));
+  const size_t values = std::count(lists.begin(), lists.end(), ',');
+  weight += std::max({text.size() + 1, kBatchBytesPerLine, values * kBatchBytesPerValue});
   lines.push_back({place, std::string(text)});
 }
 

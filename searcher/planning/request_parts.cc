@@ -13,6 +13,22 @@ std::string KnownField(const std::string& name, const shard::Schema& schema) {
   return std::move(*field);
 }
 
+// A set of terms counts for none, as its terms are read one after another.
+size_t OpenTerms(const Plan& plan) {
+  size_t count = std::holds_alternative<TermPlan>(plan.node) ? 1 : 0;
+  const auto add = [&](const std::vector<Plan>& parts) {
+    for (const Plan& part : parts) count += OpenTerms(part);
+  };
+  if (const auto* phrase = std::get_if<PhrasePlan>(&plan.node)) return phrase->words.size();
+  if (const auto* fuzzy = std::get_if<FuzzyPlan>(&plan.node)) return fuzzy->terms.size();
+  if (const auto* best = std::get_if<BestOfPlan>(&plan.node)) add(best->choices);
+  if (const auto* boolean = std::get_if<BooleanPlan>(&plan.node)) {
+    for (const auto* parts : {&boolean->must, &boolean->should, &boolean->filter, &boolean->must_not})
+      add(*parts);
+  }
+  return count;
+}
+
 void ResolveFields(Query& query, const shard::Schema& schema) {
   query.field = query.field == "*" ? "" : KnownField(query.field, schema);
   if (auto* group = std::get_if<GroupQuery>(&query.node)) {
@@ -32,6 +48,12 @@ void AddClauses(const std::vector<Clause>& clauses, const shard::Schema& schema,
     std::get<GroupQuery>(query.node)
         .clauses.push_back({TextQuery{keywords, phrase}, KnownField(field, schema), 1, occur});
   }
+}
+
+void RequireFewTerms(const Plan& plan) {
+  constexpr size_t kMostOpenTerms = 20'000;
+  if (OpenTerms(plan) <= kMostOpenTerms) return;
+  throw QueryError("the query and its filters come to over 20,000 terms in all their fields");
 }
 
 Query ParseFilter(std::string_view text, const shard::Schema& schema) {

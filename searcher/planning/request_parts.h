@@ -4,6 +4,7 @@
 // QueryError.
 
 #include "nuthatch/search.h"
+#include "searcher/engine/plan.h"
 #include "searcher/settings.h"
 #include "searcher/syntax/query.h"
 
@@ -11,6 +12,9 @@ namespace nuthatch::searcher {
 
 // Precondition: `query` is a group.
 void AddClauses(const std::vector<Clause>& clauses, const shard::Schema& schema, Query& query);
+
+// Throws if the plan, with all its fields and filters, would open too many terms at once.
+void RequireFewTerms(const Plan& plan);
 
 Query ParseFilter(std::string_view text, const shard::Schema& schema);
 

@@ -3,7 +3,9 @@
 import gzip
 import json
 import os
+import re
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -91,6 +93,14 @@ def test_cells_of_a_seed(nutch, tmp_path):
     assert dumps.statuses(nutch, "db").keys() == {"http://a.test/1000"}
 
 
+def test_a_rule_for_each_of_many_sites(nutch, tmp_path):
+    rules = numbered(r"+^https?://([a-z0-9]*\.)*site{}\.test/" + "\n", 10_000)
+    (tmp_path / "regex-urlfilter.txt").write_text(f"-/1$\n{rules}-/2$\n>site10001.test\n+.\n<\n")
+    (tmp_path / "seeds").write_text(numbered("http://site{0}.test/1\nhttp://www.site{0}.test/\n", 20_000))
+    said = nutch("inject", "db", "seeds", env={"NUTCH_CONF_DIR": "."}).stdout
+    assert "10,001 new, 0 already known, 29,999 filtered out" in said
+
+
 def nested(depth):
     return "[" * depth + "]" * depth
 
@@ -111,6 +121,13 @@ def test_a_record_costs_only_itself(tmp_path, within, past, message):
     refusal = nutch.fails("index", "-jsonl", "in", "-out", "index")
     assert "in:1: " in refusal and message in refusal
     assert ids(nutch.search("index", "*:*")) == ["within"]
+
+
+def test_long_lists_of_short_values_fill_a_batch_by_their_number(nutch):
+    index = index_records(
+        nutch, [{"id": n, "a": [1] * 2000} for n in range(2000)], props={"index.batch.mb": 8}
+    )
+    assert nutch.search(index, "a:1 id:1999")["total"] == 1
 
 
 def test_too_many_fields_leave_the_index_as_it_was(nutch, tmp_path):
@@ -176,15 +193,14 @@ def index(tmp_path_factory):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        (["a", *["-filter", "a"] * 101], "at most 100 filters"),
-        (["a", *["-filter", "a " * 1000] * 100], "filters have more than 10,000 words"),
         (["a", *["-facet", "site"] * 101], "at most 100 facets"),
-        ([f'"{"a " * 1000}"~5', "-Dsearch.timeout.ms=500"], "past its time limit"),
+        (["owl~2 " * 1000], "over 20,000 terms"),
+        ([f'"{"a " * 1000}"~5', "-Dsearch.timeout.ms=300"], "past its time limit"),
     ],
-    ids=["filters", "their words", "facets", "time"],
+    ids=["facets", "terms", "time"],
 )
-def test_queries(nutch, index, words, message):
-    assert message in nutch.fails("search", index, *words)
+def test_queries(tmp_path, index, words, message):
+    assert message in Capped(tmp_path, 400).fails("search", index, *words)
 
 
 def test_a_fuzzy_word_takes_the_nearest_terms(nutch, index):
@@ -203,11 +219,13 @@ def server(index):
         ("/api/search", "q=" + "a" * (256 << 10), 413, "over 256 KiB"),
         ("/api/search", "q=a" + "&_" * 1000, 400, "over 1,000 parameters"),
         ("/api/search", "q=a" + "&_" * 999, 200, '"total":1'),
+        ("/api/search", "q=a" + "&filter=a" * 101, 400, "at most 100 filters"),
+        ("/api/search", "q=a" + f"&filter={'a+' * 1000}" * 100, 400, "over 20,000 terms"),
         ("/api/search", "q=a&n=10001", 400, "from 0 to 10000"),
         ("/api/complete", "q=owl&n=101", 400, "from 1 to 100"),
         ("/solr/nutch/select", "q=a&defType=edismax&qf=" + "content+" * 101, 400, "at most 100 fields"),
     ],
-    ids=["body", "parameters", "within", "hits", "completions", "fields"],
+    ids=["body", "parameters", "within", "filters", "terms", "hits", "completions", "fields"],
 )
 def test_requests(server, path, form, status, message):
     with closing(server.connect()) as connection:
@@ -215,6 +233,8 @@ def test_requests(server, path, form, status, message):
         connection.request("POST", path, form if status != 413 else "", headers)
         reply = connection.getresponse()
         assert (reply.status, message in (text := reply.read().decode())) == (status, True), text
+    peak = re.search(r"VmHWM:\s*(\d+) kB", Path(f"/proc/{server.process.pid}/status").read_text())
+    assert int(peak[1]) < 200 << 10
 
 
 def test_a_list_of_removals_too_long_for_a_cluster(nutch, cluster):

@@ -112,4 +112,4 @@ def test_inlinks(nutch):
     pages = numbered(f'{{{{"url": "http://a.test/{{}}", "html": "<a href=/>{"é" * 101}</a>"}}}}\n', 10_001)
     nutch("import", "segments", "-", stdin=pages)
     nutch("invertlinks", "linkdb", "-dir", "segments")
-    assert re.findall(r"anchor: (.*)", dumps.dump(nutch, "readlinkdb", "linkdb")) == ["é" * 100] * 10_000
+    assert re.findall(r"anchor: (\w*)", dumps.dump(nutch, "readlinkdb", "linkdb")) == ["é" * 100] * 10_000

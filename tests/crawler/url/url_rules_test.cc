@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <random>
+
 #include "base/config.h"
 #include "crawler/url/regex_rules.h"
 #include "tests/support/files.h"
@@ -51,6 +53,28 @@ TEST(RegexFilter, NamesTheLineOfAFault) {
               HasSubstr("a:2: missing closing parenthesis"));
   EXPECT_THAT(ErrorOf([&] { RegexFilter(RuleSource(directory.Write("b", "^http\n"))); }),
               HasSubstr("b:1: a rule must begin"));
+}
+
+TEST(RegexFilter, ManyRulesDecideAsTryingEachWould) {
+  const std::vector<std::string> parts = {
+      "abab", "baba",  "a",   "b",    "?",   "*",     "+", "{2}",     "{0,1}", "{",     "|",   "(",   ")",
+      "(?:",  "(?i)A", "[a]", "[]a]", "[|]", "[\\]]", ".", "[[:a:]]", "\\w",   "\\x61", "\\.", "\\(", "$"};
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 20'000; ++trial) {
+    std::string expression;
+    for (int i = 0; i < 5; ++i) expression += parts[random() % (random() % 2 == 0 ? 4 : parts.size())];
+    std::optional<Pattern> pattern;
+    if (ErrorOf([&] { pattern.emplace(expression, ""); }) != "no error") continue;
+    RuleIndex index;
+    for (int copy = 0; copy < 8; ++copy) index.Add(RequiredPieces(expression));
+    for (int i = 0; i < 20; ++i) {
+      std::string url;
+      for (int part = 0; part < 6; ++part) url += parts[random() % 4];
+      if (pattern->Search(url) != Pattern::Result::kMatch) continue;
+      ASSERT_THAT(index.Candidates(url), testing::ElementsAre(0, 1, 2, 3, 4, 5, 6, 7))
+          << expression << ' ' << url;
+    }
+  }
 }
 
 TEST(RegexFilter, GivesUpOnRunawayBacktracking) {
