@@ -152,7 +152,7 @@ Answer Ask(const Call& call) {
     const std::string exclusion = shunned.empty() ? "" : "&excludedatanodes=" + Join(shunned, ",");
     auto [reply, server, is_redirected, used_lent_token] =
         Try(call, endpoint, node, target + exclusion, may_borrow);
-    const bool was_repeated = ++tries > 1;
+    const bool was_repeated = ++tries > 1 || reply.was_resent;
     if (reply.status / 100 == 2) return {.body = std::move(reply.body), .was_repeated = was_repeated};
 
     Answer answer = FailureOf(reply, server);

@@ -7,7 +7,9 @@
 #include <array>
 #include <cstdlib>
 #include <memory>
+#include <utility>
 
+#include "base/curl_start.h"
 #include "base/error.h"
 
 namespace nuthatch::hdfs {
@@ -42,11 +44,36 @@ size_t TakeBody(char* bytes, size_t /*one*/, size_t count, void* into) {
   return count;
 }
 
+// A request also goes out again to answer a challenge, but that follows a reply.
+struct Sends {
+  bool awaits_reply = false;
+  bool has_lost_one = false;
+};
+
+int NoteSend(void* noted, char*, char*, int, int) {
+  Sends& sends = *static_cast<Sends*>(noted);
+  sends.has_lost_one |= std::exchange(sends.awaits_reply, true);
+  return CURL_PREREQFUNC_OK;
+}
+
+size_t NoteReply(char*, size_t /*one*/, size_t count, void* noted) {
+  static_cast<Sends*>(noted)->awaits_reply = false;
+  return count;
+}
+
+// Cookies are turned on once: libcurl 7.88 leaks the option's value at each reset.
+CURL* NewHandleWithCookies() {
+  StartCurl();
+  CURL* handle = curl_easy_init();
+  if (handle == nullptr) throw Error("cannot start libcurl");
+  curl_easy_setopt(handle, CURLOPT_COOKIEFILE, "");
+  curl_easy_setopt(handle, CURLOPT_COOKIELIST, "RELOAD");
+  return handle;
+}
+
 // Resetting it keeps its connections and cookies, which spare a Kerberos exchange for each request.
 CURL* ThreadsHandle() {
-  static const CURLcode started = curl_global_init(CURL_GLOBAL_DEFAULT);
-  thread_local const std::unique_ptr<CURL, void (*)(CURL*)> handle(curl_easy_init(), curl_easy_cleanup);
-  if (started != CURLE_OK || !handle) throw Error("cannot start libcurl");
+  thread_local const std::unique_ptr<CURL, void (*)(CURL*)> handle(NewHandleWithCookies(), curl_easy_cleanup);
   curl_easy_reset(handle.get());
   return handle.get();
 }
@@ -69,7 +96,11 @@ WebReply Send(const WebRequest& request) {
   curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, failure.data());
   curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, TakeBody);
   curl_easy_setopt(curl, CURLOPT_WRITEDATA, &reply.body);
-  curl_easy_setopt(curl, CURLOPT_COOKIEFILE, "");
+  Sends sends;
+  curl_easy_setopt(curl, CURLOPT_PREREQFUNCTION, NoteSend);
+  curl_easy_setopt(curl, CURLOPT_PREREQDATA, &sends);
+  curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, NoteReply);
+  curl_easy_setopt(curl, CURLOPT_HEADERDATA, &sends);
   if (const char* authorities = std::getenv("CURL_CA_BUNDLE"))
     curl_easy_setopt(curl, CURLOPT_CAINFO, authorities);
   if (request.negotiates) {
@@ -105,6 +136,7 @@ WebReply Send(const WebRequest& request) {
     reply.is_hopeless = code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE ||
                         code == CURLE_URL_MALFORMAT || code == CURLE_ABORTED_BY_CALLBACK;
   }
+  reply.was_resent = sends.has_lost_one;
   curl_easy_reset(curl);  // It must not keep pointers into this call.
   return reply;
 }

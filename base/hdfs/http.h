@@ -19,6 +19,7 @@ struct WebReply {
   long status = 0;      // 0 if no whole reply came.
   std::string failure;  // Why not.
   bool is_hopeless = false;
+  bool was_resent = false;  // After a kept connection closed with no reply, libcurl asks again by itself.
   std::string location;
   std::string body;
 };

@@ -1,21 +1,19 @@
 #include "crawler/fetch/trust.h"
 
-#include <curl/curl.h>
 #include <fmt/core.h>
 #include <sys/mman.h>
 
 #include "base/config.h"
 #include "base/error.h"
+#include "base/hdfs/http.h"
 #include "base/strings.h"
 
 namespace nuthatch {
 namespace {
 
 std::string ReadSystemCertificates() {
-  const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> handle(curl_easy_init(), curl_easy_cleanup);
-  const char* path = nullptr;
-  curl_easy_getinfo(handle.get(), CURLINFO_CAINFO, &path);
-  return path != nullptr ? ReadFile(path) : "";
+  const std::string path = hdfs::SystemAuthorities();
+  return path.empty() ? "" : ReadFile(path);
 }
 
 }  // namespace
