@@ -3,7 +3,8 @@ find_library(CLD2_LIBRARY cld2 REQUIRED)
 
 nuthatch_folder(crawler
   USES base segment mapreduce
-  PACKAGES expat gumbo icu-i18n icu-uc libarchive libcrypto libcurl libpcre2-8 libpsl md4c-html zlib
+  PACKAGES expat gumbo icu-i18n icu-uc libarchive libbrotlidec libcrypto libcurl libpcre2-8 libpsl libzstd
+    md4c-html zlib
   LINKS Boost::json ${CLD2_LIBRARY} ${CMAKE_DL_LIBS})
 
 # poppler-cpp is loaded at the first PDF, by the name that linking would have recorded.

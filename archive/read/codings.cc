@@ -1,15 +1,10 @@
 #include "archive/read/codings.h"
 
-#include <brotli/decode.h>
 #include <fmt/core.h>
-#include <zlib.h>
-#include <zstd.h>
 
 #include <charconv>
-#include <memory>
 #include <optional>
 
-#include "base/bytes.h"
 #include "base/error.h"
 #include "base/strings.h"
 #include "crawler/parse/encoding.h"
@@ -17,8 +12,6 @@
 
 namespace nuthatch::archive {
 namespace {
-
-constexpr std::string_view kZstdMagic = "\x28\xb5\x2f\xfd";
 
 // Nothing unless the body starts with a chunk.
 std::optional<DecodedBody> Unchunked(std::string_view body) {
@@ -51,42 +44,10 @@ DecodedBody Undamaged(Expansion plain, std::string_view coding) {
   return {std::move(plain.bytes), plain.state == Expansion::State::kWhole};
 }
 
-Expansion FromBrotli(std::string_view body, size_t max_bytes) {
-  const std::unique_ptr<BrotliDecoderState, decltype(&BrotliDecoderDestroyInstance)> state(
-      BrotliDecoderCreateInstance(nullptr, nullptr, nullptr), BrotliDecoderDestroyInstance);
-  return Expand(body, max_bytes, [&](std::string_view& packed, char* into, size_t& room) {
-    size_t left = packed.size();
-    const auto* next_in = reinterpret_cast<const uint8_t*>(packed.data());
-    auto* next_out = reinterpret_cast<uint8_t*>(into);
-    const auto result =
-        BrotliDecoderDecompressStream(state.get(), &left, &next_in, &room, &next_out, nullptr);
-    if (result == BROTLI_DECODER_RESULT_ERROR) return Expansion::State::kDamaged;
-    packed.remove_prefix(packed.size() - left);
-    return result == BROTLI_DECODER_RESULT_SUCCESS ? Expansion::State::kWhole : Expansion::State::kUnfinished;
-  });
-}
-
-Expansion FromZstd(std::string_view body, size_t max_bytes) {
-  const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
-  return Expand(body, max_bytes, [&](std::string_view& packed, char* into, size_t& room) {
-    ZSTD_inBuffer in{packed.data(), packed.size(), 0};
-    ZSTD_outBuffer out{into, room, 0};
-    size_t result = 0;
-    do {
-      result = ZSTD_decompressStream(context.get(), &out, &in);
-    } while (result == 0 && packed.substr(in.pos).starts_with(kZstdMagic));
-    if (ZSTD_isError(result) != 0) return Expansion::State::kDamaged;
-    packed.remove_prefix(in.pos);
-    room -= out.pos;
-    return result == 0 ? Expansion::State::kWhole : Expansion::State::kUnfinished;
-  });
-}
-
 // Servers send it with zlib's header, as RFC 9110 says, and without.
 Expansion FromDeflate(std::string_view body, size_t max_bytes) {
-  const bool has_header =
-      body.size() > 1 && (body[0] & 15) == Z_DEFLATED && LoadBigEndian<uint16_t>(body.data()) % 31 == 0;
-  return ExpandDeflate(body, has_header ? DeflateWrapping::kZlib : DeflateWrapping::kNone, max_bytes);
+  return ExpandDeflate(body, HasZlibHeader(body) ? DeflateWrapping::kZlib : DeflateWrapping::kNone,
+                       max_bytes);
 }
 
 // Nothing if the body does not have that coding.
@@ -95,12 +56,13 @@ std::optional<DecodedBody> WithoutCoding(std::string_view body, const std::strin
   if ((coding == "gzip" || coding == "x-gzip") && body.starts_with(kGzipMagic)) {
     return Undamaged(ExpandDeflate(body, DeflateWrapping::kGzip, max_bytes), coding);
   }
-  if (coding == "zstd" && body.starts_with(kZstdMagic)) return Undamaged(FromZstd(body, max_bytes), coding);
+  if (coding == "zstd" && body.starts_with(kZstdMagic))
+    return Undamaged(Expand(body, max_bytes, ZstdStep()), coding);
   if (coding != "br" && coding != "deflate") return std::nullopt;
   // These two have no signature, so text lacks them unless it decodes to the end.
   try {
-    DecodedBody plain =
-        Undamaged(coding == "br" ? FromBrotli(body, max_bytes) : FromDeflate(body, max_bytes), coding);
+    DecodedBody plain = Undamaged(
+        coding == "br" ? Expand(body, max_bytes, BrotliStep()) : FromDeflate(body, max_bytes), coding);
     if ((plain.is_whole && !plain.bytes.empty()) || !IsValidUtf8(body)) return plain;
   } catch (const DecodeError&) {
     if (!IsValidUtf8(body)) throw;
@@ -111,7 +73,6 @@ std::optional<DecodedBody> WithoutCoding(std::string_view body, const std::strin
 }  // namespace
 
 DecodedBody DecodeBody(std::string_view body, std::string_view codings, size_t max_bytes) {
-  constexpr size_t kMaxCodings = 5;
   const std::vector<std::string_view> names = Split(codings, ',');
   if (names.size() > kMaxCodings) throw DecodeError("the body has more than five codings");
   std::optional<DecodedBody> decoded;

@@ -8,6 +8,7 @@
 #include "base/config.h"
 #include "base/strings.h"
 #include "base/version.h"
+#include "crawler/fetch/body_decoder.h"
 #include "crawler/robots/agent_names.h"
 #include "crawler/url/host.h"
 #include "crawler/url/wildcard.h"
@@ -95,7 +96,8 @@ bool ProxyOptions::IsUsedFor(std::string_view host) const {
 HttpOptions::HttpOptions(const Config& config)
     : headers{"User-Agent: " + UserAgentOf(config),
               "Accept: " + HeaderSetting(config, "http.accept",
-                                         "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8")},
+                                         "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"),
+              std::string(BodyDecoder::kOffer)},
       proxy(config),
       certificates(config),
       check_certificates(config.Bool("http.tls.certificates.check", true)),

@@ -27,7 +27,7 @@ struct HttpResponse {
     kWhole,
     kCut,       // At max_bytes.
     kUnwanted,  // Of a type that no parser reads. It has no body.
-    kStale,     // A kept-alive connection closed without a reply, so asking again is likely to work.
+    kStale,  // A kept-alive connection closed without a reply, or HTTP/2 failed: asking again may well work.
     kFailed,
   };
 

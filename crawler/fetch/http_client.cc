@@ -8,8 +8,10 @@
 #include <algorithm>
 #include <deque>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "base/clock.h"
+#include "base/curl_start.h"
 #include "base/error.h"
 #include "base/strings.h"
 #include "crawler/fetch/transfer.h"
@@ -20,6 +22,7 @@ namespace {
 
 constexpr int64_t kOverdueCheckInterval = 100'000;
 constexpr size_t kIdleConnections = 8192;
+constexpr size_t kMostSitesWithoutHttp2 = 100'000;
 
 // libcurl walks all of a multi handle's connections for each transfer, so hosts are spread over many handles.
 constexpr size_t kConnectionsInPool = 128;
@@ -39,8 +42,7 @@ void CheckMulti(CURLMcode result) {
 }
 
 CURLM* NewMulti() {
-  static const CURLcode started = curl_global_init(CURL_GLOBAL_DEFAULT);
-  if (started != CURLE_OK) throw Error(fmt::format("cannot start libcurl: {}", curl_easy_strerror(started)));
+  StartCurl();
   return curl_multi_init();
 }
 
@@ -122,7 +124,8 @@ class HttpClient::Loop {
 
   void Start(HttpRequest request, OnResponse on_response) {
     ConnectionPool& pool = pools_[StringHash()(HostOf(request.url)) % pools_.size()];
-    auto transfer = std::make_unique<Transfer>(options_, std::move(request), body_room_);
+    const bool offers_http2 = options_.http2 && !without_http2_.contains(SiteOf(request.url));
+    auto transfer = std::make_unique<Transfer>(options_, std::move(request), offers_http2, body_room_);
     CURL* handle = transfer->Handle();
     running_[handle] = {std::move(transfer), std::move(on_response), &pool};
     CheckMulti(curl_multi_add_handle(pool.Multi(), handle));
@@ -144,7 +147,7 @@ class HttpClient::Loop {
     for (ConnectionPool& pool : pools_) {
       if (pool.Due() <= polled_at) Act(pool, CURL_SOCKET_TIMEOUT, 0);
     }
-    if (count >= 0 && polled_at >= next_overdue_check_) AbandonOverdue(polled_at);
+    if (count >= 0 && polled_at >= next_overdue_check_) CheckOnTransfers(polled_at);
     has_delivered_ = false;
     return polled_at - start;
   }
@@ -158,13 +161,28 @@ class HttpClient::Loop {
 
   static constexpr uint64_t kWakeEvent = UINT64_MAX;
 
+  static size_t SiteOf(std::string_view url) { return StringHash()(OriginOf(url)); }
+
+  // Some servers offer HTTP/2 and then refuse or garble it. If HTTP/1.1 fails too, HTTP/2 gets another turn.
+  void ChooseVersion(std::string_view url, const HttpResponse& response) {
+    if (response.HasReply()) return;
+    if (without_http2_.size() == kMostSitesWithoutHttp2) without_http2_.clear();
+    if (response.ending == HttpResponse::Ending::kStale) {
+      without_http2_.insert(SiteOf(url));
+    } else {
+      without_http2_.erase(SiteOf(url));
+    }
+  }
+
   void Act(ConnectionPool& pool, curl_socket_t socket, int events) {
     pool.Act(socket, events);
     int left = 0;
     while (const CURLMsg* message = curl_multi_info_read(pool.Multi(), &left)) {
       const CURLcode result = message->data.result;
       const Running ended = Remove(message->easy_handle);
-      ended.on_response(ended.transfer->Finish(result));
+      HttpResponse response = ended.transfer->Finish(result);
+      ChooseVersion(ended.transfer->Url(), response);
+      ended.on_response(std::move(response));
       has_delivered_ = true;
     }
   }
@@ -186,10 +204,11 @@ class HttpClient::Loop {
     return entry;
   }
 
-  void AbandonOverdue(int64_t now) {
+  void CheckOnTransfers(int64_t now) {
     next_overdue_check_ = now + kOverdueCheckInterval;
     std::vector<CURL*> overdue;
     for (const auto& [handle, entry] : running_) {
+      entry.transfer->KeepConnecting();
       if (!entry.transfer->Overdue(now).empty()) overdue.push_back(handle);
     }
     for (CURL* handle : overdue) {
@@ -205,6 +224,7 @@ class HttpClient::Loop {
   Descriptor waker_{eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
   std::deque<ConnectionPool> pools_;
   std::unordered_map<CURL*, Running> running_;
+  std::unordered_set<size_t> without_http2_;  // By SiteOf.
   std::vector<epoll_event> events_;
   int64_t next_overdue_check_ = 0;
   bool has_delivered_ = false;  // Since the last Poll.

@@ -32,20 +32,40 @@ bool ResponseReader::AddHeaderLine(std::string_view line) {
     return Stop(HttpResponse::Ending::kFailed);
   }
   if (has_headers_) return true;  // A trailer.
-  const size_t colon = line.find(':');
   if (Trim(line).empty()) {
-    has_headers_ = response_.status >= 200;
-    if (!has_headers_) response_ = {};
+    EndHeaders();
   } else if (response_.status == 0) {
     const std::vector<std::string_view> words = Split(line, ' ');
     response_.status = words.size() > 1 ? static_cast<int>(ParseInt(words[1].substr(0, 3)).value_or(0)) : 0;
-  } else if (colon != std::string_view::npos && !IsAsciiSpace(line[0]) && !IsCrawlerNote(line)) {
-    const std::string_view name = Trim(line.substr(0, colon));
-    const std::string_view value = Trim(line.substr(colon + 1));
-    if (response_.location.empty() && EqualsIgnoreCase(name, "Location")) response_.location = value;
-    response_.headers.Add(ToValidUtf8(name), ToValidUtf8(value));
+    is_framed_ = line.starts_with("HTTP/2");
+  } else if (IsAsciiSpace(line[0])) {
+    field_.append(" ").append(Trim(line));
+  } else {
+    AddField(field_);
+    field_ = Trim(line);
   }
   return true;
+}
+
+void ResponseReader::AddField(std::string_view field) {
+  const size_t colon = field.find(':');
+  if (colon == std::string_view::npos || IsAsciiSpace(field[0]) || IsCrawlerNote(field)) return;
+  const std::string_view name = Trim(field.substr(0, colon));
+  const std::string_view value = Trim(field.substr(colon + 1));
+  if (response_.location.empty() && EqualsIgnoreCase(name, "Location")) response_.location = value;
+  is_framed_ |= EqualsIgnoreCase(name, "Content-Length") || EqualsIgnoreCase(name, "Transfer-Encoding");
+  response_.headers.Add(ToValidUtf8(name), ToValidUtf8(value));
+}
+
+void ResponseReader::EndHeaders() {
+  AddField(std::exchange(field_, {}));
+  has_headers_ = response_.status >= 200;
+  if (!has_headers_) response_ = {};
+  if (!response_.IsSuccess()) return;
+  std::string codings;
+  for (const std::string_view value : response_.headers.GetAll("Content-Encoding"))
+    codings.append(value).append(",");
+  decoder_.emplace(codings, request_.max_bytes, [this](std::string_view bytes) { return AddDecoded(bytes); });
 }
 
 void ResponseReader::SettleType() {
@@ -56,22 +76,29 @@ void ResponseReader::SettleType() {
   }
 }
 
-bool ResponseReader::IsWorthDraining() const {
+bool ResponseReader::WantsBody() const {
+  return response_.IsSuccess() && response_.ending != HttpResponse::Ending::kUnwanted;
+}
+
+bool ResponseReader::Drain(size_t bytes) {
+  drained_ += bytes;
   const int64_t unknown = response_.IsSuccess() ? INT64_MAX : 0;  // A success of no length may be a stream.
   const auto length =
       static_cast<size_t>(ParseInt(response_.headers.Get("Content-Length")).value_or(unknown));
-  return std::max(length, drained_) <= kMaxDrainedBytes;
+  return std::max(length, drained_) <= kMaxDrainedBytes || Stop(response_.ending);
 }
 
 bool ResponseReader::AddBody(std::string_view bytes) {
-  if (response_.IsSuccess() && response_.media_type.empty()) {
+  const bool goes_on = decoder_ && WantsBody() && decoder_->Add(bytes);
+  return WantsBody() ? goes_on : Drain(bytes.size());
+}
+
+bool ResponseReader::AddDecoded(std::string_view bytes) {
+  if (response_.media_type.empty()) {
     first_bytes_.append(bytes.substr(0, kSniffBytes - first_bytes_.size()));
     if (first_bytes_.size() == kSniffBytes) SettleType();
   }
-  if (!response_.IsSuccess() || response_.ending == HttpResponse::Ending::kUnwanted) {
-    drained_ += bytes.size();
-    return IsWorthDraining() || Stop(response_.ending);
-  }
+  if (!WantsBody()) return false;
   const size_t allowed = request_.max_bytes - response_.body_bytes;
   Store(bytes.substr(0, allowed));
   return bytes.size() <= allowed || Stop(HttpResponse::Ending::kCut);
@@ -99,11 +126,22 @@ void ResponseReader::Store(std::string_view bytes) {
   file_->Flush();  // A thousand full buffers would be a budget of their own.
 }
 
+// Some servers leave off a stream's checksum, so one that stops short counts if its message is known to be
+// whole.
+std::string_view ResponseReader::FaultOfCoding() const {
+  const Expansion::State state = decoder_ ? decoder_->State() : Expansion::State::kWhole;
+  if (state == Expansion::State::kDamaged) return kBadEncoding;
+  return state == Expansion::State::kUnfinished && !is_framed_ ? kClosedEarly : "";
+}
+
 HttpResponse ResponseReader::Finish(std::string_view failure, std::string_view detail) {
   if (!has_headers_ && failure.empty()) failure = "the reply ended within its headers";
+  if (const std::string_view fault = FaultOfCoding(); failure.empty() || fault == kBadEncoding) {
+    failure = fault;
+    detail = {};
+  }
   // What went wrong in a body that nobody reads does not matter.
-  const bool needs_no_body =
-      has_headers_ && (!response_.IsSuccess() || response_.ending == HttpResponse::Ending::kUnwanted);
+  const bool needs_no_body = has_headers_ && !WantsBody();
   if (!failure.empty() && !stopped_ && !needs_no_body) {
     response_ = {HttpResponse::Ending::kFailed, std::string(failure), ToValidUtf8(detail)};
   }

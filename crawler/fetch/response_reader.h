@@ -4,9 +4,13 @@
 #include <string_view>
 
 #include "base/file.h"
+#include "crawler/fetch/body_decoder.h"
 #include "crawler/fetch/http.h"
 
 namespace nuthatch {
+
+inline constexpr std::string_view kClosedEarly = "the connection closed early";
+inline constexpr std::string_view kBadEncoding = "the body does not match its Content-Encoding";
 
 // Builds a response from its pieces as they arrive, and says when no more are wanted.
 class ResponseReader {
@@ -26,8 +30,13 @@ class ResponseReader {
 
  private:
   bool Stop(HttpResponse::Ending ending);
+  void AddField(std::string_view field);
+  void EndHeaders();
   void SettleType();
-  bool IsWorthDraining() const;
+  bool WantsBody() const;
+  bool Drain(size_t bytes);
+  bool AddDecoded(std::string_view bytes);
+  std::string_view FaultOfCoding() const;
   void Store(std::string_view bytes);
 
   const HttpRequest& request_;
@@ -35,10 +44,13 @@ class ResponseReader {
   size_t reserved_ = 0;
   HttpResponse response_;
   std::optional<OutputFile> file_;
+  std::optional<BodyDecoder> decoder_;
+  std::string field_;        // The last header, which the next line may continue.
   std::string first_bytes_;  // Kept until the type is known.
   size_t header_lines_ = 0;
   size_t drained_ = 0;
   bool has_headers_ = false;
+  bool is_framed_ = false;  // Something other than the connection's end marks the body's.
   bool stopped_ = false;
 };
 

@@ -15,6 +15,8 @@ namespace nuthatch {
 namespace {
 
 constexpr int64_t kLongestRetryAfterSeconds = kSecondsPerDay;
+constexpr int64_t kLongestConnectMillis = 300'000;
+constexpr std::string_view kSilentTooLong = "the server was silent for too long (http.timeout)";
 
 std::string_view DescribeCurlFailure(CURLcode result) {
   switch (result) {
@@ -30,10 +32,9 @@ std::string_view DescribeCurlFailure(CURLcode result) {
     case CURLE_PARTIAL_FILE:
     case CURLE_RECV_ERROR:
     case CURLE_SEND_ERROR:
-      return "the connection closed early";
-    case CURLE_BAD_CONTENT_ENCODING:
-    case CURLE_WRITE_ERROR:
-      return "the body does not match its Content-Encoding";
+      return kClosedEarly;
+    case CURLE_OPERATION_TIMEDOUT:
+      return kSilentTooLong;
     case CURLE_OUT_OF_MEMORY:  // What libcurl before 8.6 says of a line past CURL_MAX_HTTP_HEADER.
       return "a header line is over 100 KiB, or memory ran out";
     case CURLE_UNSUPPORTED_PROTOCOL:
@@ -54,7 +55,7 @@ void Transfer::Set(CURLoption option, Value value) {
   }
 }
 
-Transfer::Transfer(const HttpOptions& options, HttpRequest request, size_t& room)
+Transfer::Transfer(const HttpOptions& options, HttpRequest request, bool offers_http2, size_t& room)
     : options_(options),
       request_(std::move(request)),
       uses_proxy_(options.proxy.IsUsedFor(HostOf(request_.url))),
@@ -64,8 +65,7 @@ Transfer::Transfer(const HttpOptions& options, HttpRequest request, size_t& room
       handle_(curl_easy_init(), curl_easy_cleanup) {
   Set(CURLOPT_URL, request_.url.c_str());
   Set(CURLOPT_PATH_AS_IS, 1L);
-  Set(CURLOPT_ACCEPT_ENCODING, "");
-  Set(CURLOPT_HTTP_VERSION, long{options.http2 ? CURL_HTTP_VERSION_2TLS : CURL_HTTP_VERSION_1_1});
+  Set(CURLOPT_HTTP_VERSION, long{offers_http2 ? CURL_HTTP_VERSION_2TLS : CURL_HTTP_VERSION_1_1});
   Set(CURLOPT_BUFFERSIZE, 64L << 10);
   Set(CURLOPT_NOSIGNAL, 1L);
   Set(CURLOPT_ERRORBUFFER, error_text_);
@@ -124,6 +124,9 @@ void Transfer::SetRoute() {
   const std::string entry = fmt::format("{}:{}:{}", host, PortOf(request_.url), Join(addresses, ","));
   addresses_.reset(curl_slist_append(nullptr, entry.c_str()));
   Set(CURLOPT_RESOLVE, addresses_.get());
+  // libcurl leaves a silent address for the next one after half of this time.
+  if (addresses.size() > 1)
+    Set(CURLOPT_CONNECTTIMEOUT_MS, long{std::min(options_.longest_silence / 1000, kLongestConnectMillis)});
 }
 
 void Transfer::SetCallbacks() {
@@ -160,24 +163,38 @@ curl_socket_t Transfer::OpenSocket(void* self, curlsocktype, curl_sockaddr* targ
   return socket(target->family, target->socktype | SOCK_CLOEXEC, target->protocol);
 }
 
-// When a kept-alive connection closes without a reply, libcurl would ask again at once, with no rest.
+// When a kept-alive connection closes without a reply, or HTTP/2 is refused, libcurl would ask again at once,
+// with no rest.
 int Transfer::BeforeSending(void* self, char*, char*, int, int) {
   Transfer& transfer = *static_cast<Transfer*>(self);
   transfer.last_heard_ = SteadyMicros();
   return ++transfer.sends_ > 1 ? CURL_PREREQFUNC_ABORT : CURL_PREREQFUNC_OK;
 }
 
+void Transfer::KeepConnecting() {
+  static const bool forgets = curl_version_info(CURLVERSION_NOW)->version_num < CURL_VERSION_BITS(8, 4, 0);
+  if (!forgets || sends_ > 0 || request_.addresses.size() < 2) return;
+  curl_off_t connected_after = 0;
+  curl_easy_getinfo(Handle(), CURLINFO_CONNECT_TIME_T, &connected_after);
+  if (connected_after > 0) return;
+  // The end of a pause makes a handle due at once.
+  for (const int state : {CURLPAUSE_RECV, CURLPAUSE_CONT}) curl_easy_pause(Handle(), state);
+}
+
 std::string_view Transfer::Overdue(int64_t now) const {
-  if (now - last_heard_ > options_.longest_silence)
-    return "the server was silent for too long (http.timeout)";
+  if (now - last_heard_ > options_.longest_silence) return kSilentTooLong;
   if (now - start_ > options_.deadline) return "the download took too long (http.time.limit)";
   return {};
 }
 
 HttpResponse Transfer::Finish(CURLcode result) {
-  if (sends_ <= 1) return Abandon(DescribeCurlFailure(result), error_text_);
-  HttpResponse response = Abandon(DescribeCurlFailure(CURLE_GOT_NOTHING));
-  response.ending = HttpResponse::Ending::kStale;
+  long proxy_status = 0;
+  curl_easy_getinfo(Handle(), CURLINFO_HTTP_CONNECTCODE, &proxy_status);
+  if (proxy_status >= 300) return Abandon(fmt::format("the proxy answered HTTP {}", proxy_status));
+  HttpResponse response =
+      sends_ > 1 ? Abandon(kClosedEarly) : Abandon(DescribeCurlFailure(result), error_text_);
+  if (!response.HasReply() && (sends_ > 1 || result == CURLE_HTTP2 || result == CURLE_HTTP2_STREAM))
+    response.ending = HttpResponse::Ending::kStale;
   return response;
 }
 

@@ -14,9 +14,14 @@ namespace nuthatch {
 class Transfer {
  public:
   // `options` and `room` (see ResponseReader) must outlive it.
-  Transfer(const HttpOptions& options, HttpRequest request, size_t& room);
+  Transfer(const HttpOptions& options, HttpRequest request, bool offers_http2, size_t& room);
 
   CURL* Handle() const { return handle_.get(); }
+  const std::string& Url() const { return request_.url; }
+
+  // Before 8.4, libcurl turns to a host's next address and then forgets to wake itself, so call this now and
+  // then.
+  void KeepConnecting();
 
   // Why the transfer has had too long, or empty if it has not.
   std::string_view Overdue(int64_t now) const;

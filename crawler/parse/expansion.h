@@ -22,9 +22,21 @@ Expansion Expand(std::string_view packed, size_t max_bytes, const ExpansionStep&
 
 enum class DeflateWrapping { kNone, kZlib, kGzip };
 
-// Goes on through gzip members that follow one another.
-Expansion ExpandDeflate(std::string_view packed, DeflateWrapping wrapping, size_t max_bytes);
+// Each step is for one stream, and goes on through gzip members or zstd frames that follow one another.
+ExpansionStep DeflateStep(DeflateWrapping wrapping);
+ExpansionStep BrotliStep();
+ExpansionStep ZstdStep();
+
+inline Expansion ExpandDeflate(std::string_view packed, DeflateWrapping wrapping, size_t max_bytes) {
+  return Expand(packed, max_bytes, DeflateStep(wrapping));
+}
+
+bool HasZlibHeader(std::string_view packed);
 
 inline constexpr std::string_view kGzipMagic = "\x1f\x8b";
+inline constexpr std::string_view kZstdMagic = "\x28\xb5\x2f\xfd";
+
+// Of one HTTP body.
+inline constexpr size_t kMaxCodings = 5;
 
 }  // namespace nuthatch

@@ -2,7 +2,6 @@
 
 import gzip
 import re
-import subprocess
 import threading
 
 import pytest
@@ -10,7 +9,7 @@ import pytest
 from fetching import Crawl, fetch_once, links_to, write_pages
 from rig import dumps
 from rig.nginx import Site, free_port
-from rig.scripted_server import Reply
+from rig.scripted_server import Reply, ScriptedServer, make_certificate
 
 
 def moved(target, status=301, **headers):
@@ -55,6 +54,33 @@ def test_every_entry_ends_with_nutchs_status(nutch, serve):
     assert result.statuses() == {server.url(path): status for path, (_, status) in cases.items()}
     assert server.paths().count("/200") == 1
     assert f"HTTP 404: {server.url('/404')}" in result.report
+
+
+def test_bodies_and_headers_are_read_as_a_browser_reads_them(nutch, serve):
+    packed = gzip.compress(b"<p>Page")
+    unframed = b"HTTP/1.1 200 OK\r\nContent-Encoding: gzip\r\n\r\n"
+    pages = {
+        "/unknown": Reply("<p>Page", headers={"Content-Encoding": "UTF-8"}),
+        "/padded": Reply(packed + b"\r\n", headers={"Content-Encoding": "gzip"}),
+        "/members": Reply(
+            gzip.compress(b"<p>Pa") + gzip.compress(b"ge"), headers={"Content-Encoding": "gzip"}
+        ),
+        "/no-checksum": Reply(packed[:-8], headers={"Content-Encoding": "gzip"}),
+        "/unframed": raw(unframed + packed),
+        "/folded": raw(
+            b"HTTP/1.1 200 OK\r\nContent-Type: text/html;\r\n\tcharset=utf-16le\r\n\r\n"
+            + "<p>Page".encode("utf-16le")
+        ),
+    }
+    faults = {
+        "/half": raw(unframed + gzip.compress(b"<p>Page" * 100, 0)[:300]),
+        "/long-header": Reply(headers={"Link": "x" * 200_000}),
+    }
+    server = serve(pages | faults)
+    result = fetch_once(nutch, *map(server.url, server.routes))
+    assert {path: result.text(server.url(path)) for path in pages} == dict.fromkeys(pages, "Page")
+    assert [result.statuses()[server.url(path)] for path in faults] == ["retry", "retry"]
+    assert server.visits[0].headers.get_all("Accept-Encoding") == ["deflate, gzip, br, zstd"]
 
 
 def test_requests_are_spelt_as_servers_expect(nutch, serve):
@@ -150,9 +176,7 @@ def test_only_the_configured_proxy_is_used(nutch, serve):
 
 
 def test_tls_is_checked_and_brings_http2(nutch, nginx, tmp_path):
-    certificate, key = tmp_path / "certificate.pem", tmp_path / "key.pem"
-    request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=site.localhost"
-    subprocess.run([*request.split(), "-out", certificate, "-keyout", key], check=True, capture_output=True)
+    certificate, key = make_certificate(tmp_path)
     paths = write_pages(tmp_path / "site", 3)
     (tmp_path / "site/2.html").write_text("<p>word" * 500_000)
     site = Site(tmp_path / "site", directives="gzip on;", tls=(certificate, key))
@@ -162,8 +186,9 @@ def test_tls_is_checked_and_brings_http2(nutch, nginx, tmp_path):
     assert "the TLS certificate is not trusted" in fetch_once(nutch, *urls).report
     assert server.requests() == []
 
-    result = fetch_once(nutch, *urls, site.url("/0.html"), props={"http.tls.ca.file": certificate})
-    assert result.statuses() == dict.fromkeys(urls, "success") | {site.url("/0.html"): "retry"}
+    misnamed = f"https://other.localhost:{site.port}/0.html"
+    result = fetch_once(nutch, *urls, misnamed, props={"http.tls.ca.file": certificate})
+    assert result.statuses() == dict.fromkeys(urls, "success") | {misnamed: "retry"}
     assert result.text(urls[2]).count("word") == 500_000
     log = server.requests()
     assert {(request.protocol, request.connection) for request in log} == {("HTTP/2.0", log[0].connection)}
@@ -174,6 +199,48 @@ def test_tls_is_checked_and_brings_http2(nutch, nginx, tmp_path):
 
     unchecked = fetch_once(nutch, urls[0], props={"http.tls.certificates.check": False})
     assert unchecked.statuses() == {urls[0]: "success"}
+
+
+@pytest.mark.parametrize("code", [1, 13], ids=["PROTOCOL_ERROR", "HTTP_1_1_REQUIRED"])
+def test_a_site_that_offers_http2_and_refuses_it_is_asked_in_http1(nutch, tmp_path, code):
+    server = ScriptedServer({"/a": "<p>A", "/b": "<p>B"})
+    certificate = server.use_tls(tmp_path, "h2", "http/1.1")
+    refused = []
+
+    class Handler(server.RequestHandlerClass):
+        def handle(self):
+            if self.connection.selected_alpn_protocol() != "h2":
+                return super().handle()
+            self.rfile.read(24)  # The client's preface, which an empty SETTINGS frame answers.
+            self.wfile.write(bytes.fromhex("000000 04 00 00000000"))
+            while head := self.rfile.read(9):
+                self.rfile.read(int.from_bytes(head[:3]))
+                if head[3] == 1:  # HEADERS gets RST_STREAM.
+                    refused.append(head[5:])
+                    self.wfile.write(bytes.fromhex("000004 03 00") + head[5:] + code.to_bytes(4))
+            return None
+
+    server.RequestHandlerClass = Handler
+    with server:
+        result = fetch_once(nutch, *map(server.url, server.routes), props={"http.tls.ca.file": certificate})
+    assert (set(result.statuses().values()), len(refused), len(server.visits)) == ({"success"}, 1, 3)
+
+
+@pytest.mark.parametrize("directive", ["keepalive_requests 2;", "keepalive_timeout 20ms;"])
+def test_an_http2_connection_that_the_server_ends_costs_no_page(nutch, nginx, tmp_path, directive):
+    paths = write_pages(tmp_path / "site", 4)
+    site = Site(tmp_path / "site", directives=directive, tls=make_certificate(tmp_path))
+    server = nginx(site)
+    props = {"http.tls.ca.file": site.tls[0], "fetcher.server.delay": 0.05, "fetcher.address.max.rate": 100}
+    assert set(fetch_once(nutch, *map(site.url, paths), props=props).statuses().values()) == {"success"}
+    assert len(server.requests()) == 5
+
+
+def test_a_proxys_refusal_is_named(nutch, serve):
+    proxy = serve()  # It knows no CONNECT.
+    props = {"http.proxy.host": proxy.address, "http.proxy.port": proxy.port}
+    url = serve().url().replace("http:", "https:")
+    assert "the proxy answered HTTP 501" in fetch_once(nutch, url, props=props).report
 
 
 def test_slow_and_dead_hosts_cost_only_their_own_pages(nutch, serve):

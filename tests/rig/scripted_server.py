@@ -2,12 +2,15 @@
 
 import contextlib
 import ipaddress
+import ssl
+import subprocess
 import threading
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from socketserver import TCPServer
 from typing import Self
 
@@ -35,6 +38,15 @@ class Visit:
 # A function may return a Reply, or write raw bytes to `request.wfile` and return None, which closes the
 # connection. A list gives its replies in turn and then repeats the last.
 Script = str | bytes | Reply | list[Reply] | Callable[[BaseHTTPRequestHandler], Reply | None]
+
+
+def make_certificate(folder: Path) -> tuple[Path, Path]:
+    """A self-signed certificate for 127.0.0.1 and site.localhost, and its key."""
+    certificate, key = folder / "certificate.pem", folder / "key.pem"
+    request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test"
+    request += " -addext subjectAltName=IP:127.0.0.1,DNS:site.localhost"
+    subprocess.run([*request.split(), "-out", certificate, "-keyout", key], check=True, capture_output=True)
+    return certificate, key
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -93,6 +105,7 @@ class ScriptedServer(ThreadingHTTPServer):
     def __init__(self, routes: Mapping[str, Script] | None = None, address: str = "127.0.0.1") -> None:
         assert ipaddress.ip_address(address).is_loopback
         super().__init__((address, 0), _Handler)
+        self.scheme = "http"
         self.address = address
         self.port = self.server_address[1]
         self.routes = dict(routes or {})
@@ -102,6 +115,16 @@ class ScriptedServer(ThreadingHTTPServer):
 
     def server_bind(self) -> None:
         TCPServer.server_bind(self)  # HTTPServer's own would look the address up in the DNS.
+
+    def use_tls(self, folder: Path, *protocols: str) -> Path:
+        """Before it serves. It offers `protocols` by ALPN. Returns the certificate to trust."""
+        certificate, key = make_certificate(folder)
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        context.load_cert_chain(certificate, key)
+        context.set_alpn_protocols(protocols or ["http/1.1"])
+        self.socket = context.wrap_socket(self.socket, server_side=True)
+        self.scheme = "https"
+        return certificate
 
     def __enter__(self) -> Self:
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -113,7 +136,7 @@ class ScriptedServer(ThreadingHTTPServer):
         self.server_close()
 
     def url(self, path: str = "/") -> str:
-        return f"http://{self.address}:{self.port}{path}"
+        return f"{self.scheme}://{self.address}:{self.port}{path}"
 
     def paths(self) -> list[str]:
         """The paths asked for so far, in order."""
