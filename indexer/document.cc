@@ -70,7 +70,7 @@ void Document::AddHostOf(std::string_view url) {
 }
 
 void Document::AddDate(int64_t millis, std::string_view field) {
-  values.push_back({std::string(field), Use::kNumber, FormatUtcTime(millis, "%Y-%m-%dT%H:%M:%SZ"), millis});
+  values.push_back({std::string(field), Use::kNumber, FormatUtcTime(millis, "%04Y-%m-%dT%H:%M:%SZ"), millis});
 }
 
 void Document::AddHidden(std::string_view field, int64_t number) {

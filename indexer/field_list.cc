@@ -30,7 +30,7 @@ FieldList FieldList::Of(const Document& document, const shard::Schema& schema) {
 FieldList::Item FieldList::NumberItem(int64_t code, shard::FieldKind kind) {
   if (kind == shard::FieldKind::kNumber) return {fmt::format("{}", shard::DecodeNumber(code)), true};
   const int64_t millis = (code % 1000 + 1000) % 1000;
-  return {FormatUtcTime(code - millis, "%Y-%m-%dT%H:%M:%S") +
+  return {FormatUtcTime(code - millis, "%04Y-%m-%dT%H:%M:%S") +
           (millis == 0 ? "Z" : fmt::format(".{:03}Z", millis))};
 }
 

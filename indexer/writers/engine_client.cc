@@ -1,6 +1,7 @@
 #include "indexer/writers/engine_client.h"
 
 #include <fmt/core.h>
+#include <xxhash.h>
 
 #include <boost/json/parse.hpp>
 
@@ -38,6 +39,15 @@ std::string ErrorIn(const Json& object) {
   return Join(parts, ": ");
 }
 
+// A bulk request is refused if an id is over 512 bytes. The start keeps one site's ids apart from another's.
+std::string BulkId(const std::string& url) {
+  constexpr size_t kMostBytes = 512;
+  constexpr size_t kKeptBytes = 470;
+  if (url.size() <= kMostBytes) return url;
+  const XXH128_hash_t hash = XXH3_128bits(url.data(), url.size());
+  return fmt::format("{}#{:016x}{:016x}", url.substr(0, kKeptBytes), hash.high64, hash.low64);
+}
+
 // One bad or large document spoils a whole request.
 bool BlamesDocuments(const EngineLink::Reply& reply) {
   return reply.status == 413 || (reply.status == 400 && !ErrorIn(BodyOf(reply)).empty());
@@ -57,6 +67,24 @@ EngineClient::EngineClient(const Writer& writer, std::string_view parameters)
   }
 }
 
+void EngineClient::CreateIndex(const shard::Schema& schema) {
+  if (is_solr_) return;
+  std::vector<std::string> rules;
+  const auto add_rule = [&rules](std::string_view field, std::string_view guess, std::string_view mapping) {
+    rules.push_back(fmt::format(R"({{"nuthatch_{}":{{"match":{},"match_mapping_type":"{}","mapping":{}}}}})",
+                                rules.size(), JsonString(field), guess, mapping));
+  };
+  for (const std::string_view guess : {"long", "double"}) add_rule("*", guess, R"({"type":"double"})");
+  for (const auto& [name, kind] : schema) {
+    // What any other string gets.
+    constexpr std::string_view kText =
+        R"({"type":"text","fields":{"keyword":{"type":"keyword","ignore_above":256}}})";
+    if (kind == shard::FieldKind::kText) add_rule(name, "date", kText);
+  }
+  link_.Ask("PUT", "", kJsonMediaType,
+            fmt::format(R"({{"mappings":{{"dynamic_templates":[{}]}}}})", Join(rules, ",")));
+}
+
 void EngineClient::Send(std::span<EngineChange* const> changes) {
   if (is_solr_) return SendToSolr(changes);
   std::vector<EngineChange*> put_off = SendInBulk(changes);
@@ -67,7 +95,7 @@ void EngineClient::Send(std::span<EngineChange* const> changes) {
 }
 
 void EngineClient::Commit() {
-  if (is_solr_) RequireSolrSuccess(link_.Post(solr_path_, kJsonMediaType, R"({"commit":{}})"));
+  if (is_solr_) RequireSolrSuccess(link_.Ask("POST", solr_path_, kJsonMediaType, R"({"commit":{}})"));
 }
 
 void EngineClient::SendToSolr(std::span<EngineChange* const> changes) {
@@ -80,7 +108,7 @@ void EngineClient::SendToSolr(std::span<EngineChange* const> changes) {
       body.append(R"("add":{"doc":)").append(change->document) += '}';
     }
   }
-  const EngineLink::Reply reply = link_.Post(solr_path_, kJsonMediaType, body += '}');
+  const EngineLink::Reply reply = link_.Ask("POST", solr_path_, kJsonMediaType, body += '}');
   if (!changes.empty() && BlamesDocuments(reply)) return FindRefused(changes, reply);
   RequireSolrSuccess(reply);
   // With TolerantUpdateProcessor in its chain, Solr lists what it passed over.
@@ -100,11 +128,11 @@ std::vector<EngineChange*> EngineClient::SendInBulk(std::span<EngineChange* cons
   for (EngineChange* change : changes) {
     change->fault.clear();
     body += fmt::format(R"({{"{}":{{"_id":{}}}}})", change->document.empty() ? "delete" : "index",
-                        JsonString(change->id));
+                        JsonString(BulkId(change->id)));
     body += '\n';
     if (!change->document.empty()) body.append(change->document) += '\n';
   }
-  const EngineLink::Reply reply = link_.Post("/_bulk", "application/x-ndjson", body);
+  const EngineLink::Reply reply = link_.Ask("POST", "/_bulk", "application/x-ndjson", body);
   if (BlamesDocuments(reply)) {
     FindRefused(changes, reply);
     return {};

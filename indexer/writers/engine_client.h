@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "indexer/writers/engine_link.h"
+#include "shard/fields.h"
 
 namespace nuthatch::indexer {
 
@@ -20,6 +21,11 @@ class EngineClient {
  public:
   // `writer` must outlive it. `parameters` are Nutch's -params, for Solr's query string.
   EngineClient(const Writer& writer, std::string_view parameters);
+
+  // OpenSearch and Elasticsearch guess a field's type from its first value: a title of "2024-03-01" would get
+  // all other titles refused, and a price of 3 would turn 1.5 into 1. So a missing index is made with rules
+  // against those guesses. One that exists, or that the writer may not make, is left as it is.
+  void CreateIndex(const shard::Schema& schema);
 
   // Makes the changes, and gives each one that the engine refuses its fault.
   void Send(std::span<EngineChange* const> changes);

@@ -42,6 +42,12 @@ void JoinTexts(FieldList& list) {
   list.Add(shard::kContentField, {Join(texts, "\n")});
 }
 
+// Never a whole number, or an engine that guesses types would cut every later boost down to one.
+Item BoostItem(double score, double power) {
+  const std::string text = fmt::format("{}", static_cast<float>(std::pow(score, power)));
+  return {text.find_first_of(".e") == std::string::npos ? text + ".0" : text, true};
+}
+
 void ApplyMapping(const FieldMapping& mapping, FieldList& list) {
   const bool copies = mapping.action == FieldMapping::Action::kCopy;
   const std::vector<Item> items = copies ? list.Get(mapping.source) : list.Take(mapping.source);
@@ -71,8 +77,7 @@ FieldList EngineDocument(const shard::SegmentReader& segment, const shard::Schem
     if (list.Get(name).empty()) list.Add(name, std::move(item));
   };
   add_unless_there("tstamp", FieldList::NumberItem(entry.fetched, shard::FieldKind::kDate));
-  add_unless_there("boost",
-                   {fmt::format("{}", static_cast<float>(std::pow(entry.score, writer.score_power))), true});
+  add_unless_there("boost", BoostItem(entry.score, writer.score_power));
   if (!writer.weight_field.empty()) add_unless_there(writer.weight_field, list.Get("boost")[0]);
   if (writer.adds_domain) add_unless_there("domain", {std::string(RegisteredDomainOf(HostOf(id)))});
   if (entry.notes) {

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <thread>
 
+#include "base/curl_start.h"
 #include "base/error.h"
 #include "base/strings.h"
 #include "base/version.h"
@@ -22,9 +23,9 @@ size_t CollectReply(const char* bytes, size_t, size_t count, void* reply) {
 }
 
 CURL* NewHandle() {
-  static const CURLcode started = curl_global_init(CURL_GLOBAL_DEFAULT);
-  CURL* handle = started == CURLE_OK ? curl_easy_init() : nullptr;
-  if (handle == nullptr) throw Error("libcurl cannot start");
+  StartCurl();
+  CURL* handle = curl_easy_init();
+  if (handle == nullptr) throw Error("cannot start libcurl");
   return handle;
 }
 
@@ -44,14 +45,15 @@ EngineLink::EngineLink(const Writer& writer) : writer_(writer), curl_(NewHandle(
   curl_easy_setopt(curl, CURLOPT_PASSWORD, writer.password.c_str());
 }
 
-EngineLink::Reply EngineLink::Post(std::string_view path, std::string_view content_type,
-                                   std::string_view body) {
+EngineLink::Reply EngineLink::Ask(const char* method, std::string_view path, std::string_view content_type,
+                                  std::string_view body) {
   CURL* curl = curl_.get();
   const std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers(
       curl_slist_append(nullptr, "Expect:"), curl_slist_free_all);
   curl_slist_append(headers.get(), fmt::format("Content-Type: {}", content_type).c_str());
   if (!writer_.authorization.empty())
     curl_slist_append(headers.get(), ("Authorization: " + writer_.authorization).c_str());
+  curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, method);
   curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers.get());
   curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(body.size()));
   curl_easy_setopt(curl, CURLOPT_POSTFIELDS, body.data());

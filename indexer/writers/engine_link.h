@@ -20,9 +20,10 @@ class EngineLink {
   // `writer` must outlive it.
   explicit EngineLink(const Writer& writer);
 
-  // Posts to `path` under the core or index. While there is no answer, or the engine says that it is busy, it
-  // pauses and tries the next URL, and throws an Error when the retries are used up.
-  Reply Post(std::string_view path, std::string_view content_type, std::string_view body);
+  // Sends to `path` under the core or index. While there is no answer, or the engine says that it is busy, it
+  // pauses and tries the next URL, and throws an Error when the retries are used up. libcurl may repeat a
+  // request too, so a second copy must do no harm.
+  Reply Ask(const char* method, std::string_view path, std::string_view content_type, std::string_view body);
 
   // Sleeps before a retry, twice as long for each. False, at once, if there should be none.
   bool PauseBefore(int64_t retry) const;

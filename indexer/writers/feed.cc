@@ -56,6 +56,8 @@ void FeedEngines(const Feed& feed, const CrawlSource& source, IndexUpdate& updat
     if (IsStockAndAbsent(writer, sent)) continue;
     Log("Writing to " + writer.Name());
     try {
+      if (feed.mode == Feed::Mode::kSegments || (feed.mode == Feed::Mode::kChanges && !Exists(sent)))
+        EngineClient(writer, {}).CreateIndex(shard::ReadManifest(directory).schema);
       const std::string output = update.MakeScratch();
       const Counters counters =
           runner.Run(MakeFeedJob(feed, writer, source, directory, sent, partitions, config), output);

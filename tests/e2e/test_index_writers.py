@@ -1,13 +1,14 @@
 """The writers for Solr and OpenSearch, set up as a Nutch user has them."""
 
 import base64
-import ssl
+import json
 import subprocess
 import sys
 from contextlib import ExitStack
 
 import pytest
 
+from fetching import links_to
 from pages import REFRESH, index_crawl, page, with_home
 from rig import engines
 from rig.engines import Engine, ScriptedEngine
@@ -138,6 +139,35 @@ def test_one_refused_document_is_named_and_the_others_arrive(nutch, engine, site
     assert sorted(engine.documents()) == [site.url(path) for path in ("/", "/a", "/c")]
 
 
+def test_long_urls_old_dates_and_whole_boosts_arrive(nutch, engine, serve):
+    paths = ["/" + "long-" * 110 + end for end in "ab"]
+    site = serve(with_home({path: page("Long", path[-1]) for path in paths}))
+    (nutch.cwd / "seeds.txt").write_text(f"{site.url()}\tnutch.score=0\n")
+    command = """sed 's/}$/,"founded":"0800-12-25"}/'"""
+    props = (
+        REFRESH
+        | settings_for(nutch, engine)
+        | {"index.command": command, "index.command.fields": "founded:date"}
+    )
+    nutch("crawl", "c", "-s", "seeds.txt", props=props)
+    held = {doc["id"]: (doc["founded"], repr(doc["boost"])) for doc in engine.documents().values()}
+    assert held == dict.fromkeys(map(site.url, ["/", *paths]), ("0800-12-25T00:00:00Z", "0.0"))
+    nutch("remove", "c", site.url(paths[0]), props=props)
+    assert sorted(doc["id"] for doc in engine.documents().values()) == [site.url(), site.url(paths[1])]
+
+
+def test_a_new_index_is_not_typed_by_its_first_document(nutch, serve, real_engine):
+    engine = real_engine(False)
+    engine.call("DELETE", "")
+    site = serve({"/": page("2024-03-01", links_to("/a")), "/a": page("Words", "text")})
+    command = """sed '/"Words"/s/}$/,"price":1.5}/; /"Words"/!s/}$/,"price":3}/'"""
+    props = REFRESH | {"index.writers.opensearch": engine.url, "index.command": command}
+    nutch("crawl", "c", site.url(), props=props)
+    assert len(engine.documents()) == 2
+    assert engine.call("GET", "/_count?q=price:%5B1.25+TO+1.75%5D")["count"] == 1
+    assert engine.call("GET", "/_mapping")["nutch"]["mappings"]["properties"]["tstamp"]["type"] == "date"
+
+
 def test_a_busy_engine_is_tried_again_and_one_that_was_down_catches_up(nutch, scripted, site):
     props = REFRESH | settings_for(nutch, scripted) | {"index.writers.retries": 3}
     scripted.replies = [Reply("", 503)] * 4
@@ -179,23 +209,17 @@ def test_one_property_names_an_engine_which_then_gets_all_our_fields(nutch, scri
     name = "index.writers." + ("solr" if scripted.is_solr else "opensearch")
     nutch("crawl", "c", site.url(), props=REFRESH | {name: scripted.url + "/"})
     assert scripted.documents()[site.url("/a")]["type"] == ["text/html", "text", "html"]
+    assert ('"match": "title"' in json.dumps(scripted.mappings)) != scripted.is_solr
 
 
 def test_a_certificate_must_be_vouched_for(nutch, tmp_path):
-    make = (
-        "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test -keyout key.pem"
-    )
-    names = ["-out", "cert.pem", "-addext", "subjectAltName=IP:127.0.0.1"]
-    subprocess.run([*make.split(), *names], cwd=tmp_path, check=True, capture_output=True)
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(tmp_path / "cert.pem", tmp_path / "key.pem")
     server = ScriptedServer()
-    server.socket = context.wrap_socket(server.socket, server_side=True)
+    certificate = server.use_tls(tmp_path)
     engine = ScriptedEngine(False, server)
     props = {"index.writers.opensearch": engine.url.replace("http:", "https:")}
     with server:
         assert "index.writers.ca.file" in nutch.fails("index", *GOLDEN_CRAWL, "-out", "index", props=props)
-        nutch("index", *GOLDEN_CRAWL, "-out", "index", props=props | {"index.writers.ca.file": "cert.pem"})
+        nutch("index", *GOLDEN_CRAWL, "-out", "index", props=props | {"index.writers.ca.file": certificate})
     assert len(engine.documents()) > 20
 
 

@@ -29,6 +29,7 @@ SOLR_SCHEMA = f"""<schema name="pages" version="1.6"><uniqueKey>id</uniqueKey>
 <fieldType name="float" class="solr.FloatPointField"/>
 <field name="id" type="string" required="true"/><field name="anchor" type="string" multiValued="true"/>
 <field name="tstamp" type="date"/><field name="boost" type="float"/><field name="price" type="float"/>
+<field name="founded" type="date"/>
 {SOLR_STRINGS}</schema>"""
 SOLR_CONFIG = """<config><luceneMatchVersion>9.11</luceneMatchVersion>
 <schemaFactory class="ClassicIndexSchemaFactory"/><requestHandler name="/select" class="solr.SearchHandler"/>
@@ -118,8 +119,10 @@ class ScriptedEngine(Engine):
         self.replies: list[Reply] = []
         self.busy_for: set[str] = set()
         self.changes: list[str] = []
+        self.mappings: dict[str, Any] = {}
         handler: Any = server.RequestHandlerClass
-        server.RequestHandlerClass = type("Handler", (handler,), {"do_POST": handler.do_GET})
+        methods = dict.fromkeys(["do_POST", "do_PUT"], handler.do_GET)
+        server.RequestHandlerClass = type("Handler", (handler,), methods)
         server.default = self._answer
 
     def documents(self) -> Documents:
@@ -142,6 +145,9 @@ class ScriptedEngine(Engine):
 
     def _answer(self, request: BaseHTTPRequestHandler) -> Reply:
         body = request.rfile.read(int(request.headers["Content-Length"])).decode()
+        if request.command == "PUT":
+            self.mappings = json.loads(body)["mappings"]
+            return Reply("{}")
         if self.replies:
             return self.replies.pop(0)
         assert request.path.startswith(self.path + ("/update?" if self.is_solr else "/_bulk"))
@@ -159,6 +165,8 @@ class ScriptedEngine(Engine):
         lines = map(json.loads, body.split("\n")[:-1])
         for action in lines:
             [(verb, target)] = action.items()
+            if verb == "index" and len(target["_id"].encode()) > 512:
+                return Reply(json.dumps({"error": {"reason": "id is too long"}}), 400)
             status = self._change(target["_id"], next(lines) if verb == "index" else None)
             items.append({verb: {"status": status, "error": {"reason": "bad price"}}})
         return Reply(json.dumps({"items": items}))
