@@ -25,7 +25,8 @@ def shim_compiles_cleanly() -> bool:
 
 def compiles_cleanly(source: Path) -> bool:
     text = source.read_text()
-    jars = java.LUCENE if "org.apache.lucene" in text else java.HADOOP if ".minikdc." in text else java.NUTCH
+    marks = {"org.apache.lucene": java.LUCENE, ".minikdc.": java.HADOOP, ".solrj.": java.SOLRJ}
+    jars = next((jars for mark, jars in marks.items() if mark in text), java.NUTCH)
     try:
         jars.compile(source, "-Xlint:all,-path", "-Werror")
     except MissingError as error:

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <map>
 
-#include "base/quoting.h"
 #include "base/strings.h"
 #include "deploy/front/markup.h"
 #include "deploy/front/site.h"
-#include "searcher/planning/request_parts.h"
+#include "deploy/front/solr_query.h"
+#include "deploy/front/solr_value.h"
 
 namespace nuthatch::deploy {
 namespace {
@@ -46,6 +46,7 @@ std::string SolrChoice(Parameters& given, std::string_view name, const std::vect
 std::optional<SortOrder> SolrSort(const std::optional<std::string>& text) {
   if (!text) return std::nullopt;
   const std::vector<std::string> words = SolrList({*text});
+  if (ToLowerAscii(Join(words, " ")) == "score desc id asc") return std::nullopt;  // How ties go anyway.
   const std::string direction = words.size() == 2 ? ToLowerAscii(words[1]) : "";
   if (direction == "desc" && words[0] == "score") return std::nullopt;
   if (direction != "asc" && direction != "desc")
@@ -87,27 +88,13 @@ SolrShape TakeSolrShape(Parameters& given) {
   shape.least_facet_count = given.Int("facet.mincount", 1, 1, INT32_MAX);
   shape.has_header = !given.Bool("omitHeader", false);
   given.Bool("indent", false);
-  SolrChoice(given, "wt", {"json"});
+  SolrChoice(given, "qt", {"/select"});
   SolrChoice(given, "json.nl", {"flat"});
-  SolrChoice(given, "hl.snippets", {"1"});
+  given.Int("hl.snippets", 1, 1, INT32_MAX);  // It is only a limit.
   SolrChoice(given, "hl.encoder", {"html"});
   SolrChoice(given, "facet.sort", {"count"});
   SolrChoice(given, "echoParams", {"none"});
   return shape;
-}
-
-// Solr's "*" for everything and "field:*" for any value, in Lucene's own syntax.
-std::string WithoutBareStars(std::string text) {
-  if (Trim(text) == "*") return "*:*";
-  bool is_quoted = false;
-  for (size_t at = 0; at < text.size(); ++at) {
-    is_quoted ^= text[at] == '"';
-    const bool ends_bare = text.compare(at, 2, ":*") == 0 &&
-                           (at + 2 == text.size() || text[at + 2] == ' ' || text[at + 2] == ')');
-    if (ends_bare && !is_quoted && at > 0 && text[at - 1] != '*') text.replace(at + 1, 1, "[* TO *]");
-    at += text[at] == '\\' ? 1 : 0;
-  }
-  return text;
 }
 
 Request TakeSolrRequest(Parameters& given, const SolrShape& shape, const shard::Schema& schema) {
@@ -126,110 +113,163 @@ Request TakeSolrRequest(Parameters& given, const SolrShape& shape, const shard::
                  .suggest = false,
                  .long_fields = shape.Shows("content") || shape.Shows("anchor")};
   if (!given.Bool("facet", false)) search.facets.clear();
-  search.query = WithoutBareStars(search.query);
-  for (std::string& filter : search.filters) filter = WithoutBareStars(filter);
-  const auto has_local_parameters = [](std::string_view text) { return Trim(text).starts_with("{!"); };
-  if (has_local_parameters(search.query) ||
-      std::any_of(search.filters.begin(), search.filters.end(), has_local_parameters)) {
-    throw HttpError(400, "local parameters, {!...}, are not supported");
-  }
-  // Solr's standard parser refuses bad syntax and unknown fields, where its DisMax ones take them for text.
-  if (SolrChoice(given, "defType", {"lucene", "edismax", "dismax"}) == "lucene" &&
-      !Trim(search.query).empty()) {
-    searcher::ParseFilter(search.query, schema);
-  }
-  const auto is_anything = [](std::string_view name) { return std::optional<std::string>(name); };
-  if (!Trim(search.query).empty() && OnlyExcludes(searcher::ParseLenientQuery(search.query, is_anything)))
-    search.query.insert(0, "*:* ");
+  const bool is_strict = SolrChoice(given, "defType", {"lucene", "edismax", "dismax"}) == "lucene";
+  search.query = QueryFromSolr(search.query, {is_strict, search.any_word}, schema);
+  for (std::string& filter : search.filters) filter = FilterFromSolr(filter);
   given.RequireNoMore();
   return search;
 }
 
-std::string SolrDocument(const Hit& hit, const SolrShape& shape, const shard::Schema& schema) {
+SolrValue SolrFieldValue(std::string_view text, shard::FieldKind kind) {
+  if (kind == shard::FieldKind::kDate) return {SolrValue::Date{std::string(text)}};
+  if (kind == shard::FieldKind::kNumber) {
+    if (const std::optional<int64_t> whole = ParseInt(text))
+      return {SolrValue::Number{std::to_string(*whole)}};
+    if (const std::optional<double> number = ParseDouble(text))
+      return {SolrValue::Number{fmt::format("{}", *number)}};
+  }
+  return {std::string(text)};
+}
+
+SolrValue SolrDocument(const Hit& hit, const SolrShape& shape, const shard::Schema& schema) {
   std::map<std::string_view, std::vector<std::string_view>> values{{"id", {hit.id}}};
   if (!hit.url.empty()) values["url"] = {hit.url};
   if (!hit.title.text.empty()) values["title"] = {hit.title.text};
   for (const auto& [name, value] : hit.fields) values[name].push_back(value);
-  std::vector<std::string> members;
-  for (const auto& [name, list] : values) {
+  SolrValue::Pairs document{SolrValue::Pairs::Kind::kDocument};
+  for (const auto& [name, texts] : values) {
     if (!shape.Shows(name)) continue;
     const auto kind = schema.find(name);
-    const bool is_number = kind != schema.end() && kind->second == shard::FieldKind::kNumber;
-    const auto json_of = [&](std::string_view value) {
-      if (const std::optional<int64_t> whole = is_number ? ParseInt(value) : std::nullopt)
-        return std::to_string(*whole);
-      const std::optional<double> number = is_number ? ParseDouble(value) : std::nullopt;
-      return number ? fmt::format("{}", *number) : JsonString(value);
-    };
-    members.push_back(JsonString(name) + ':' +
-                      (list.size() == 1 && name != "anchor" ? json_of(list[0]) : JsonArray(list, json_of)));
+    SolrValue::List list;
+    for (const std::string_view text : texts)
+      list.push_back(SolrFieldValue(text, kind != schema.end() ? kind->second : shard::FieldKind::kText));
+    document.Add(name,
+                 list.size() == 1 && name != "anchor" ? std::move(list[0]) : SolrValue{std::move(list)});
   }
-  if (shape.Shows("score")) members.push_back(fmt::format(R"("score":{})", hit.score));
-  return '{' + Join(members, ",") + '}';
+  if (shape.Shows("score")) document.Add("score", {hit.score});
+  return {std::move(document)};
 }
 
-std::string SolrHighlights(const std::vector<Hit>& hits, const SolrShape& shape) {
-  std::vector<std::string> documents;
+SolrValue SolrHighlights(const std::vector<Hit>& hits, const SolrShape& shape) {
+  SolrValue::Pairs documents;
   for (const Hit& hit : hits) {
-    std::vector<std::string> fields;
+    SolrValue::Pairs fields;
     for (const std::string& name : shape.highlighted) {
       const HighlightedText& marked = name == "title" ? hit.title : hit.snippet;
-      if (marked.highlights.empty()) continue;
-      fields.push_back(
-          fmt::format(R"("{}":[{}])", name, JsonString(MarkedUp(marked, shape.before, shape.after))));
+      if (!marked.highlights.empty())
+        fields.Add(name, {SolrValue::List{{MarkedUp(marked, shape.before, shape.after)}}});
     }
-    documents.push_back(fmt::format("{}:{{{}}}", JsonString(hit.id), Join(fields, ",")));
+    documents.Add(hit.id, {std::move(fields)});
   }
-  return fmt::format(R"(,"highlighting":{{{}}})", Join(documents, ","));
+  return {std::move(documents)};
 }
 
-std::string SolrFacets(const std::vector<Facet>& facets, const SolrShape& shape) {
-  std::vector<std::string> fields;
-  for (auto [name, counts] : facets) {
-    std::erase_if(counts, [&](const FacetCount& each) { return each.count < shape.least_facet_count; });
-    fields.push_back(JsonString(name) + ':' + JsonArray(counts, [](const FacetCount& each) {
-                       return fmt::format("{},{}", JsonString(each.value), each.count);
-                     }));
+SolrValue SolrFacets(const std::vector<Facet>& facets, const SolrShape& shape) {
+  SolrValue::Pairs fields;
+  for (const Facet& facet : facets) {
+    SolrValue::Pairs counts{SolrValue::Pairs::Kind::kFlatList};
+    for (const FacetCount& each : facet.counts) {
+      if (each.count >= shape.least_facet_count) counts.Add(each.value, {each.count});
+    }
+    fields.Add(facet.name, {std::move(counts)});
   }
-  return fmt::format(R"(,"facet_counts":{{"facet_queries":{{}},"facet_fields":{{{}}}}})", Join(fields, ","));
+  SolrValue::Pairs all;
+  all.Add("facet_queries", {SolrValue::Pairs()});
+  all.Add("facet_fields", {std::move(fields)});
+  return {std::move(all)};
+}
+
+SolrValue SolrHeader(int32_t status, const Results& results = {}) {
+  SolrValue::Pairs header;
+  header.Add("status", {status});
+  header.Add("QTime", {static_cast<int32_t>(results.took_micros / 1000)});
+  if (results.partial()) {
+    SolrValue::List shards;
+    for (const std::string& name : results.missing_shards) shards.push_back({name});
+    header.Add("partialResults", {true});
+    header.Add("missingShards", {std::move(shards)});
+  }
+  return {std::move(header)};
+}
+
+// That of all the matches, not just of the page.
+float BestScore(const Site& site, const Request& search, const Results& results) {
+  if (results.total == 0) return 0;
+  if (!search.sort && search.offset == 0 && !results.hits.empty()) return results.hits[0].score;
+  const Results best = site.unlogged.Search({.query = search.query,
+                                             .filters = search.filters,
+                                             .fields = search.fields,
+                                             .any_word = search.any_word,
+                                             .count = 1,
+                                             .snippets = false,
+                                             .suggest = false});
+  return best.hits.empty() ? 0 : best.hits[0].score;
+}
+
+SolrValue SolrSelection(const Site& site, Parameters& given) {
+  const std::shared_ptr<const rpc::ClusterView> view = site.backend.View();
+  const shard::Schema& schema = view->manifest.schema;
+  const SolrShape shape = TakeSolrShape(given);
+  const Request search = TakeSolrRequest(given, shape, schema);
+  const Results results = site.backend.Search(search);
+
+  SolrValue::Documents page{results.total, search.offset};
+  if (shape.Shows("score")) page.max_score = BestScore(site, search, results);
+  for (const Hit& hit : results.hits) page.documents.push_back(SolrDocument(hit, shape, schema));
+  SolrValue::Pairs answer;
+  if (shape.has_header || results.partial()) answer.Add("responseHeader", SolrHeader(0, results));
+  answer.Add("response", {std::move(page)});
+  if (!shape.highlighted.empty()) answer.Add("highlighting", SolrHighlights(results.hits, shape));
+  if (!search.facets.empty()) answer.Add("facet_counts", SolrFacets(results.facets, shape));
+  return {std::move(answer)};
+}
+
+SolrValue SolrPingStatus(const Site& site, Parameters&) {
+  if (site.unlogged.Search({.query = "*:*", .count = 1, .snippets = false}).partial())
+    throw HttpError(503, "a shard has no node");
+  SolrValue::Pairs answer;
+  answer.Add("responseHeader", SolrHeader(0));
+  answer.Add("status", {std::string("OK")});
+  return {std::move(answer)};
+}
+
+SolrValue SolrRefusal(const HttpError& error) {
+  SolrValue::Pairs cause;
+  cause.Add("msg", {std::string(error.what())});
+  cause.Add("code", {error.status()});
+  SolrValue::Pairs answer;
+  answer.Add("responseHeader", SolrHeader(error.status()));
+  answer.Add("error", {std::move(cause)});
+  return {std::move(answer)};
+}
+
+// SolrJ reads a refusal too in the format that it asked for.
+HttpResponse InSolrFormat(const Site& site, Parameters& given,
+                          SolrValue (*answer)(const Site&, Parameters&)) {
+  constexpr std::string_view kJavabinType = "application/octet-stream";
+  const bool is_binary = SolrChoice(given, "wt", {"json", "javabin"}) == "javabin";
+  SolrChoice(given, "version", {"2", "2.2"});
+  if (!is_binary) return {kJsonType, SolrJson(answer(site, given))};
+  try {
+    return {kJavabinType, SolrJavabin(answer(site, given))};
+  } catch (...) {
+    const HttpError error = CaughtHttpError();
+    return {kJavabinType, SolrJavabin(SolrRefusal(error)), error.status()};
+  }
 }
 
 }  // namespace
 
 HttpResponse AnswerSolrSelect(const Site& site, HttpRequest& request) {
-  const std::shared_ptr<const rpc::ClusterView> view = site.backend.View();
-  const shard::Schema& schema = view->manifest.schema;
-  const SolrShape shape = TakeSolrShape(request.parameters);
-  const Request search = TakeSolrRequest(request.parameters, shape, schema);
-  Results results = site.backend.Search(search);
-
-  std::string json = "{";
-  if (shape.has_header || results.partial()) {
-    const std::string partial =
-        R"(,"partialResults":true,"missingShards":)" + JsonArray(results.missing_shards, JsonString);
-    json += fmt::format(R"("responseHeader":{{"status":0,"QTime":{}{}}},)", results.took_micros / 1000,
-                        results.partial() ? partial : "");
-  }
-  json +=
-      fmt::format(R"("response":{{"numFound":{},"start":{},"numFoundExact":true,"docs":{}}})", results.total,
-                  search.offset,
-                  JsonArray(results.hits, [&](const Hit& hit) { return SolrDocument(hit, shape, schema); }));
-  if (!shape.highlighted.empty()) json += SolrHighlights(results.hits, shape);
-  if (!search.facets.empty()) json += SolrFacets(results.facets, shape);
-  return {kJsonType, json + '}'};
+  return InSolrFormat(site, request.parameters, SolrSelection);
 }
 
-HttpResponse AnswerSolrPing(const Site& site, HttpRequest&) {
-  if (site.unlogged.Search({.query = "*:*", .count = 1, .snippets = false}).partial())
-    throw HttpError(503, "a shard has no node");
-  return {kJsonType, R"({"responseHeader":{"status":0,"QTime":0},"status":"OK"})"};
+HttpResponse AnswerSolrPing(const Site& site, HttpRequest& request) {
+  return InSolrFormat(site, request.parameters, SolrPingStatus);
 }
 
 HttpResponse SolrError(const HttpError& error) {
-  return {kJsonType,
-          fmt::format(R"({{"responseHeader":{{"status":{0},"QTime":0}},"error":{{"msg":{1},"code":{0}}}}})",
-                      error.status(), JsonString(error.what())),
-          error.status()};
+  return {kJsonType, SolrJson(SolrRefusal(error)), error.status()};
 }
 
 }  // namespace nuthatch::deploy

@@ -111,7 +111,11 @@ class QueryParser {
     } else if (Accept(LexemeKind::kNot)) {
       clause.occur = Occur::kMustNot;
     }
-    if (Lexeme* name = Accept(LexemeKind::kField)) clause.field = std::move(name->text);
+    if (Lexeme* name = Accept(LexemeKind::kField)) {
+      clause.field = std::move(name->text);
+    } else if (!strict_ && !field.empty() && Peek().kind == LexemeKind::kWord) {
+      Peek().text = Unescape(Peek().text);  // As the lexer does right after a field's name.
+    }
     ParseOperand(clause, depth);
 
     const bool takes_tilde =

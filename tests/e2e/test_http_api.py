@@ -10,6 +10,7 @@ from openapi_spec_validator import validate
 from prometheus_client.parser import text_string_to_metric_families
 
 from records import ids, index_records
+from rig import java
 from rig.cluster import Cluster, wait_until
 from rig.nutch import Nutch
 
@@ -20,6 +21,7 @@ RECORDS = [
         "title": "Rain <b>&</b> wind",
         "content": "A storm at sea",
         "price": 3,
+        "date": "2024-03-01T00:00:00Z",
     },
     {"id": "b", "url": "https://a.test/2", "title": "Sun", "content": "No rain <script> today", "price": 1.5},
     {
@@ -103,6 +105,42 @@ def test_solr_queries(solr):
     assert (page.hits, page.docs) == (3, [{"id": "c", "price": 2}])
     [document] = solr.search("storm", fl="*,score").docs
     assert document == RECORDS[0] | {"host": "a.test", "score": pytest.approx(1, abs=0.99)}
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("id:a id:c", "ac"),
+        ("id:(a c)", "ac"),
+        ("id:c storm", "ac"),
+        ("price:[3 TO *] price:{* TO 1.5] -nothing", "ab"),
+        ("+host:a.test storm", "ab"),
+        ("+rain id:c", "ab"),
+        ('id:c^2 title:"rain b wind"~1 -id:c', "a"),
+        ("id:b stor* gails~2", "abc"),
+        ("host:a.test AND wind", "a"),
+        (r"host:(a\.test OR other)", "ab"),
+        ("title: rain", "a"),
+    ],
+)
+def test_solr_takes_a_keyword_or_a_range_for_a_clause_like_any_other(solr, query, expected):
+    assert sorted(found(solr.search(query))) == list(expected)
+
+
+def test_solr_gives_the_best_score_on_any_page(solr):
+    best = solr.search("rain wind", fl="score", sort="score desc,id asc").docs[0]["score"]
+    assert solr.search("rain wind", fl="score", start=1).raw_response["response"]["maxScore"] == best
+
+
+def test_solrj_reads_our_answers(server):
+    assert java.SOLRJ.judge("SolrjClient", server.url + "/solr/nutch").splitlines() == [
+        "ping 0",
+        "found 2, best score true",
+        "a 3.0 1709251200000 {title=[<em>Rain</em> &lt;b&gt;&amp;&lt;/b&gt; wind]}",
+        "facets [host:[a.test (2)]]",
+        "posted " + RECORDS[2]["content"],
+        "refused 400 true",
+    ]
 
 
 def test_solr_highlights_and_facets(solr):

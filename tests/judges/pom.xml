@@ -116,6 +116,16 @@
       </dependencies>
     </profile>
     <profile>
+      <id>solrj</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.solr</groupId>
+          <artifactId>solr-solrj</artifactId>
+          <version>9.8.1</version>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
       <id>lucene</id>
       <dependencies>
         <dependency>

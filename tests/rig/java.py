@@ -94,5 +94,6 @@ class Jars:
 
 NUTCH = Jars("nutch", range(17, 23))  # Hadoop 3.4.2 calls Subject.getSubject, which Java 23 disables.
 HADOOP = Jars("hadoop", range(17, 22))
+SOLRJ = Jars("solrj", range(17, 100))
 LUCENE = Jars("lucene", range(21, 100))
 NEWEST_LUCENE = Jars("lucene-newest", range(21, 100))
