@@ -137,9 +137,9 @@ struct JavabinWriter {
 
 }  // namespace
 
-void SolrValue::Pairs::Add(std::string_view name, SolrValue value) {
+void SolrValue::Pairs::Add(std::string_view name, SolrValue part) {
   items.push_back({std::string(name)});
-  items.push_back(std::move(value));
+  items.push_back(std::move(part));
 }
 
 std::string SolrJson(const SolrValue& answer) {

@@ -16,7 +16,7 @@ struct SolrValue {
   struct Pairs {
     enum class Kind { kObject, kDocument, kFlatList };
 
-    void Add(std::string_view name, SolrValue value);
+    void Add(std::string_view name, SolrValue part);
 
     Kind kind = Kind::kObject;
     List items;

@@ -18,8 +18,8 @@ public final class SolrjClient {
       SolrDocument first = answer.getResults().get(0);
       boolean hasBest = answer.getResults().getMaxScore() >= (Float) first.get("score");
       System.out.println("found " + answer.getResults().getNumFound() + ", best score " + hasBest);
-      System.out.println(first.get("id") + " " + first.get("price") + " " + ((Date) first.get("date")).getTime()
-          + " " + answer.getHighlighting().get("a"));
+      System.out.println(first.get("id") + " " + first.get("price") + " "
+          + ((Date) first.get("date")).getTime() + " " + answer.getHighlighting().get("a"));
       System.out.println("facets " + answer.getFacetFields());
 
       answer = client.query(new SolrQuery("id:c"), SolrRequest.METHOD.POST);
