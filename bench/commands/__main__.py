@@ -66,7 +66,7 @@ def measure_size(pages: int, args: argparse.Namespace, with_nutch: bool) -> tupl
         except MissingError as error:
             print(f"Apache Nutch was not measured: {error}")
     removed = sum(step.label == "remove" for step in steps)
-    found = Nutch(ours).search("whole", "*:*")["total"]
+    found = Nutch(ours).search("whole", "*:*", "-count")["total"]
     assert found == len(web.urls) - removed, f"the index has {found:,} of {len(web.urls):,} pages"
     if not args.keep:
         shutil.rmtree(folder)
