@@ -2,7 +2,7 @@
 
 from rig.nutch import Nutch
 
-CPU_SECONDS = 10  # Tens of times what any command here takes: it tells bounded work from unbounded.
+CPU_SECONDS = 10  # Several times what any command here takes: it only tells bounded work from unbounded.
 
 
 class Capped(Nutch):

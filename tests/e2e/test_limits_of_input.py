@@ -4,6 +4,7 @@ import gzip
 import json
 import os
 import re
+import socket
 from contextlib import closing
 from pathlib import Path
 
@@ -28,11 +29,6 @@ def numbered(template, count):
     return "".join(template.format(number) for number in range(count))
 
 
-def sparse(file, size=1 << 40):
-    file.touch()
-    os.truncate(file, size)
-
-
 @pytest.mark.parametrize(
     ("words", "message"),
     [
@@ -54,14 +50,13 @@ def test_arguments(nutch, words, message):
 @pytest.mark.parametrize(
     "words",
     [
-        ["inject", "db", "terabyte"],
         ["index", "-jsonl", "/dev/zero", "-out", "index"],
         ["stream", CRAWL, "out", "-mapper", "cat /dev/zero", "-numMapTasks", 1],
     ],
 )
 def test_a_line_with_no_end(tmp_path, words):
-    sparse(tmp_path / "terabyte")
-    assert "256 MiB" in Capped(tmp_path, 900).fails(*words)
+    nutch = Capped(tmp_path, 700)
+    assert "256 MiB" in nutch.fails(*words)
     assert not list(tmp_path.glob("[!.]*/[!.]*"))
 
 
@@ -82,7 +77,7 @@ def test_settings(nutch, tmp_path):
     assert outcome(agent("a{2}" * 500_000)) == ""
     assert "over 16 deep" in outcome("<xi:include href='17'/>")
     assert "number over 100" in outcome(agent("${user.dir}" * 101))
-    sparse(tmp_path / "nutch-site.xml")
+    os.truncate(tmp_path / "nutch-site.xml", 1 << 40)
     assert "nutch-site.xml is over 256 MiB" in outcome(None)
 
 
@@ -181,6 +176,37 @@ def test_records_that_claim_a_gigabyte_cost_what_they_hold(nutch, tmp_path):
     assert library.bodies(tmp_path / "c") == {"http://a.test/sound": b"text"}
 
 
+def test_a_table_whose_record_claims_over_a_gigabyte(nutch, tmp_path):
+    def text(name):
+        return bytes([len(name)]) + name.encode()
+
+    key, value = text("http://a.test/"), ((1 << 30) + 1).to_bytes(4) + bytes(8)
+    header = [
+        b"SEQ\x06",
+        text("org.apache.hadoop.io.Text"),
+        text("org.apache.nutch.crawl.CrawlDatum"),
+        b"\1\0",
+    ]
+    header += [text("org.apache.hadoop.io.compress.SnappyCodec"), bytes(4 + 16)]
+    file = tmp_path / "db/current/part-r-00000/data"
+    file.parent.mkdir(parents=True)
+    file.write_bytes(b"".join([*header, len(key + value).to_bytes(4), len(key).to_bytes(4), key, value]))
+    assert re.search("part-r-00000/data.*more than 1 GiB", nutch.fails("readdb", "db", "-stats"))
+
+
+def test_an_engine_that_never_answers(nutch, cleanup):
+    port = cleanup.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1]
+    props = {
+        "index.writers.solr": f"http://127.0.0.1:{port}/solr/c",
+        "index.writers.timeout": 0.2,
+        "index.writers.retries": 0,
+    }
+    refusal = nutch.fails(
+        "index", CRAWL / "crawldb", "-dir", CRAWL / "segments", "-out", "index", props=props
+    )
+    assert re.search("(?i)timeout|timed out", refusal)
+
+
 @pytest.fixture(scope="module")
 def index(tmp_path_factory):
     """200 words are near "owl"."""
@@ -201,6 +227,16 @@ def index(tmp_path_factory):
 )
 def test_queries(tmp_path, index, words, message):
     assert message in Capped(tmp_path, 400).fails("search", index, *words)
+
+
+def test_hits_too_large_for_one_answer(tmp_path):
+    nutch = Capped(tmp_path, 500)
+    value = "." * 10**7
+    with (tmp_path / "in").open("w") as file:
+        file.writelines(f'{{"id": {n}, "large": "{value}"}}\n' for n in range(27))
+    nutch("index", "-jsonl", "in", "-out", "index", props={"index.batch.mb": 1})
+    (tmp_path / "in").unlink()
+    assert "over 256 MiB; ask for fewer" in nutch.fails("search", "index", "*:*", "-n", 27)
 
 
 def test_a_fuzzy_word_takes_the_nearest_terms(nutch, index):

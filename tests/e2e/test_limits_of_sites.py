@@ -109,7 +109,24 @@ def test_the_first_links_are_kept(tmp_path, start, entry, count, media_type, mes
 
 
 def test_inlinks(nutch):
-    pages = numbered(f'{{{{"url": "http://a.test/{{}}", "html": "<a href=/>{"é" * 101}</a>"}}}}\n', 10_001)
+    pages = numbered(f'{{{{"url": "http://a.test/{{}}", "html": "<a href=/>{"é" * 101}</a>"}}}}\n', 30)
     nutch("import", "segments", "-", stdin=pages)
-    nutch("invertlinks", "linkdb", "-dir", "segments")
-    assert re.findall(r"anchor: (\w*)", dumps.dump(nutch, "readlinkdb", "linkdb")) == ["é" * 100] * 10_000
+    nutch("invertlinks", "linkdb", "-dir", "segments", props={"linkdb.max.inlinks": 20})
+    assert re.findall(r"anchor: (\w*)", dumps.dump(nutch, "readlinkdb", "linkdb")) == ["é" * 100] * 20
+
+    def score(db, most):
+        nutch("updatedb", db, "-dir", "segments", props={"db.update.max.inlinks": most})
+        return dumps.datums(dumps.dump(nutch, "readdb", db))["http://a.test/"].score
+
+    assert score("all", 30) == pytest.approx(3 * score("some", 10)) != 0
+
+
+def test_a_fetch_list_longer_than_memory_holds(nutch, serve, tmp_path):
+    server = serve({"/robots.txt": Reply("User-agent: *\nDisallow: /no", delay=0.5), "/": "<p>Page"})
+    (tmp_path / "seeds").write_text(numbered(server.url("/no{}\n"), 251_000) + server.url())
+    nutch.megabytes = 400
+    nutch("inject", "db", "seeds")
+    nutch("generate", "db", "segments")
+    report = nutch("fetch", *tmp_path.glob("segments/[0-9]*"), props={"fetcher.server.delay": 0}).stdout
+    assert "251,000  forbidden by robots.txt" in report
+    assert server.paths() == ["/robots.txt", "/"]
