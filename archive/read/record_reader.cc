@@ -15,6 +15,15 @@ constexpr std::string_view kBetweenRecords("\r\n\0", 3);
 constexpr std::string_view kCutShort = "the record is cut short, or its length is wrong";
 constexpr std::string_view kWrongLength = "the record does not end where its length says";
 
+// Damage can change a record's bytes and leave its length, and a member that fails is never checksummed.
+// Precondition: `record` has just been read.
+bool FillsDamagedMember(Input& input, const Record& record) {
+  if (!input.PendingDamage() || input.PendingDamage()->place != record.place) return false;
+  std::string_view rest = input.Peek(0);
+  rest.remove_prefix(std::min(rest.find_first_not_of(kBetweenRecords), rest.size()));
+  return !StartsRecord(rest.substr(0, kMaxFirstLineBytes));
+}
+
 }  // namespace
 
 bool StartsRecord(std::string_view bytes) { return StartsWarcRecord(bytes) || StartsArcRecord(bytes); }
@@ -35,7 +44,7 @@ bool RecordReader::Next(Record& record) {
     size_t head_bytes = 0;
     std::string_view cause = ReadHead(record.fields, head_bytes);
     if (cause.empty()) cause = ReadBlock(head_bytes, record);
-    if (cause.empty()) return true;
+    if (cause.empty() && !FillsDamagedMember(input_, record)) return true;
 
     const std::optional<Damage>& deeper = input_.PendingDamage();
     Report(deeper && deeper->place == record.place ? *deeper : Damage{record.place, std::string(cause)});

@@ -83,6 +83,17 @@ TEST(RecordReader, DamageToOneRecordCostsNoOther) {
   }
 }
 
+TEST(RecordReader, AMemberThatFailsBeforeItsChecksumGivesNoRecord) {
+  const std::string record = "WARC/1.0\r\nWARC-Type: resource\r\nContent-Length: 7\r\n\r\nchanged\r\n\r\n";
+  // A gzip header, the record as a stored block, and then a block of no known type.
+  const auto size = static_cast<char>(record.size());
+  const std::string member = std::string("\x1f\x8b\x08\0\0\0\0\0\0\3\0", 11) + size + '\0' +
+                             static_cast<char>(~size) + '\xff' + record + '\7';
+  const ReadBack read = ReadArchive(WarcBytes("a", true) + member + WarcBytes("b", true));
+  EXPECT_EQ(read.blocks, (std::set<std::string>{"a", "b"}));
+  EXPECT_EQ(read.damage.size(), 1);
+}
+
 TEST(RecordReader, AnArchiveInsideALongBlockStaysInside) {
   for (const bool gzip : {false, true}) {
     const std::string inner = WarcBytes("inner", false) + WarcBytes("inner", false);
