@@ -100,6 +100,7 @@ class ApacheNutch:
                 f"mapreduce.{kind}.log.level": "WARN",
             }
         java_words = [f"{hadoop['JAVA_HOME']}/bin/java", *java.QUICK_START, "-cp", ":".join(class_path)]
+        java_words.append(f"-Dhadoop.log.dir={self._environment['NUTCH_LOG_DIR']}")  # Else ./logs.
         return [*java_words, f"org.apache.nutch.{MAIN_CLASSES[command]}", *defines(tuning), *map(str, args)]
 
     def run(self, *args: object, stdin: Path = Path(os.devnull)) -> Cost:
