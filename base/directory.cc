@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -12,8 +11,8 @@
 #include <filesystem>
 
 #include "base/error.h"
-#include "base/hdfs/lease.h"
 #include "base/hdfs/operations.h"
+#include "base/path_lock.h"
 #include "base/strings.h"
 
 namespace nuthatch {
@@ -243,15 +242,11 @@ StagingDirectory::StagingDirectory(std::string target)
 void StagingDirectory::Publish() { PublishTree(Path(), target_); }
 
 DirectoryLock::DirectoryLock(const std::string& path) {
-  if (IsRemote(path)) {
-    lease_ = hdfs::Lease::Take(path);
-    if (lease_) return;
-  } else {
-    directory_ = Descriptor::Open(path, O_RDONLY | O_DIRECTORY);
-    if (flock(directory_.Get(), LOCK_EX | LOCK_NB) == 0) return;
-    if (errno != EWOULDBLOCK) ThrowSystemError("lock", path);
-  }
-  throw Error(fmt::format("another nutch command is writing to {}", path));
+  RequireDirectory(path, "directory");
+  std::optional<DirectoryHold> hold = TryHoldDirectory(path);
+  if (!hold) throw Error(fmt::format("another nutch command is writing to {}", path));
+  directory_ = std::move(hold->local);
+  lease_ = std::move(hold->lease);
 }
 
 }  // namespace nuthatch

@@ -7,24 +7,15 @@
 #include "base/directory.h"
 #include "base/error.h"
 #include "base/hdfs/client.h"
-#include "base/hdfs/lease.h"
 #include "base/path_lock.h"
 #include "base/progress.h"
 
 namespace nuthatch {
 
 std::optional<DirectoryClaim> DirectoryClaim::Try(const std::string& path) {
-  std::shared_ptr<void> lock;
-  if (IsRemote(path)) {
-    try {
-      lock = hdfs::Lease::Take(path);
-    } catch (const Error&) {
-      if (Exists(path)) throw;
-    }
-  } else if (std::optional<Descriptor> local = TryLockPath(path)) {
-    lock = std::make_shared<Descriptor>(std::move(*local));
-  }
-  return lock ? std::optional(DirectoryClaim(std::move(lock))) : std::nullopt;
+  std::optional<DirectoryHold> hold = TryHoldDirectory(path);
+  if (!hold) return std::nullopt;
+  return DirectoryClaim(std::make_shared<DirectoryHold>(std::move(*hold)));
 }
 
 DirectoryClaim DirectoryClaim::Await(const std::string& path, std::string_view message) {

@@ -6,7 +6,9 @@
 
 #include <cerrno>
 
+#include "base/directory.h"
 #include "base/error.h"
+#include "base/hdfs/lease.h"
 
 namespace nuthatch {
 namespace {
@@ -29,6 +31,20 @@ std::optional<Descriptor> TryLockPath(const std::string& path) {
   if (file.Get() < 0 && errno != ENOENT) ThrowSystemError("open", path);
   if (file.Get() < 0 || !LockAtPath(file, path, LOCK_EX | LOCK_NB)) return std::nullopt;
   return file;
+}
+
+std::optional<DirectoryHold> TryHoldDirectory(const std::string& path) {
+  if (!IsRemote(path)) {
+    if (std::optional<Descriptor> lock = TryLockPath(path)) return DirectoryHold{.local = std::move(*lock)};
+    return std::nullopt;
+  }
+  try {
+    if (std::shared_ptr<hdfs::Lease> lease = hdfs::Lease::Take(path))
+      return DirectoryHold{.lease = std::move(lease)};
+  } catch (const Error&) {
+    if (Exists(path)) throw;
+  }
+  return std::nullopt;
 }
 
 Descriptor WaitForFileLock(const std::string& path) {
