@@ -2,11 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
+#include <algorithm>
 #include <compare>
 #include <ctime>
 
 #include "base/strings.h"
+#include "crawler/db/jexl_scanner.h"
 #include "crawler/url/pattern.h"
 #include "segment/records/describe.h"
 
@@ -17,7 +18,7 @@ namespace {
 using Operand = std::variant<std::monostate, double, std::string>;
 using Formula = std::function<Operand(std::string_view, const CrawlDatum&)>;
 
-constexpr size_t kMaxExpressionBytes = 4096;  // Bounds the recursion.
+constexpr size_t kMaxExpressionBytes = 4096;
 
 std::optional<double> NumberIn(const Operand& operand) {
   if (const auto* text = std::get_if<std::string>(&operand)) return ParseDouble(*text);
@@ -59,18 +60,15 @@ Operand Variable(const std::string& name, std::string_view url, const CrawlDatum
 
 class ExpressionParser {
  public:
-  explicit ExpressionParser(std::string_view text) : text_(text), rest_(text) {}
+  explicit ExpressionParser(std::string_view text) : in_(text, "-expr", kMaxExpressionBytes) {}
 
   Formula Whole() {
-    if (text_.size() > kMaxExpressionBytes) Fail("it is longer than 4,096 bytes");
     Formula formula = Either();
-    if (!Trim(rest_).empty()) Fail("expected an operator");
+    in_.ExpectEnd();
     return formula;
   }
 
  private:
-  static bool IsNamePart(char c) { return IsAsciiAlpha(c) || IsAsciiDigit(c) || c == '_' || c == '.'; }
-
   static Formula Constant(const Operand& value) {
     return [value](std::string_view, const CrawlDatum&) { return value; };
   }
@@ -82,20 +80,8 @@ class ExpressionParser {
     };
   }
 
-  [[noreturn]] void Fail(std::string_view cause) const {
-    throw UsageError(
-        fmt::format("-expr \"{}\", at character {}: {}", text_, rest_.data() - text_.data() + 1, cause));
-  }
-
   // Passes over an operator, spelt with signs or as a word.
-  bool Take(std::string_view signs, std::string_view word = {}) {
-    rest_ = Trim(rest_);
-    const bool is_word = !word.empty() && rest_.starts_with(word) &&
-                         (rest_.size() == word.size() || !IsNamePart(rest_[word.size()]));
-    if (!is_word && !rest_.starts_with(signs)) return false;
-    rest_.remove_prefix(is_word ? word.size() : signs.size());
-    return true;
-  }
+  bool Take(std::string_view signs, std::string_view word = {}) { return in_.Take(signs) || in_.Take(word); }
 
   Formula Either() {
     Formula left = Both();
@@ -114,7 +100,7 @@ class ExpressionParser {
   Formula Relation() {
     Formula left = Primary();
     if (const bool wanted = Take("=~"); wanted || Take("!~")) {
-      const Pattern pattern(fmt::format("\\A(?:{})\\z", Quoted()), "-expr");
+      const Pattern pattern(fmt::format("\\A(?:{})\\z", in_.Quoted()), "-expr");
       return Binary(left, Constant({}), [=](const Operand& a, const Operand&) {
         return (pattern.Search(TextIn(a)) == Pattern::Result::kMatch) == wanted;
       });
@@ -147,14 +133,14 @@ class ExpressionParser {
     }
     if (Take("(")) {
       Formula inner = Either();
-      if (!Take(")")) Fail("expected )");
+      in_.Expect(")");
       return inner;
     }
-    if (rest_.starts_with('"') || rest_.starts_with('\'')) return Constant(Quoted());
-    if (rest_.starts_with('-') || (!rest_.empty() && IsAsciiDigit(rest_[0]))) return Constant(DateOrNumber());
-    const std::string name(rest_.begin(), std::find_if_not(rest_.begin(), rest_.end(), IsNamePart));
-    if (name.empty()) Fail("expected a name, a number or quoted text");
-    rest_.remove_prefix(name.size());
+    if (in_.Rest().find_first_of("\"'") == 0) return Constant(in_.Quoted());
+    if (in_.Rest().find_first_of("-0123456789") == 0) return Constant(DateOrNumber());
+    const std::string name = in_.PeekName();
+    if (name.empty()) in_.Fail("expected a name, a number or quoted text");
+    in_.Advance(name.size());
     if (name == "null") return Constant({});
     if (name == "true" || name == "false") return Constant(name == "true" ? 1.0 : 0.0);
     return [name](std::string_view url, const CrawlDatum& datum) { return Variable(name, url, datum); };
@@ -162,33 +148,14 @@ class ExpressionParser {
 
   double DateOrNumber() {
     std::tm date{};
-    if (const std::string text(rest_);
-        const char* end = strptime(text.c_str(), "%Y-%m-%dT%H:%M:%SZ", &date)) {
-      rest_.remove_prefix(end - text.c_str());
-      return static_cast<double>(timegm(&date)) * 1000;
-    }
-    double number = 0;
-    const auto [end, error] = std::from_chars(rest_.begin(), rest_.end(), number);
-    if (error != std::errc()) Fail("expected a number");
-    rest_.remove_prefix(end - rest_.begin());
-    return number;
+    const std::string text(in_.Rest());
+    const char* end = strptime(text.c_str(), "%Y-%m-%dT%H:%M:%SZ", &date);
+    if (end == nullptr) return in_.Number();
+    in_.Advance(end - text.c_str());
+    return static_cast<double>(timegm(&date)) * 1000;
   }
 
-  std::string Quoted() {
-    const char quote = Take("'") ? '\'' : '"';
-    if (quote == '"' && !Take("\"")) Fail("expected quoted text");
-    std::string text;
-    for (; !rest_.starts_with(quote); rest_.remove_prefix(1)) {
-      if (rest_.size() < 2) Fail("a quote is not closed");
-      if (rest_[0] == '\\' && (rest_[1] == quote || rest_[1] == '\\')) rest_.remove_prefix(1);
-      text += rest_[0];
-    }
-    rest_.remove_prefix(1);
-    return text;
-  }
-
-  std::string_view text_;
-  std::string_view rest_;
+  JexlScanner in_;
 };
 
 }  // namespace

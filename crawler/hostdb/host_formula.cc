@@ -1,20 +1,16 @@
 #include "crawler/hostdb/host_formula.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 
 #include "base/config.h"
-#include "base/error.h"
-#include "base/strings.h"
+#include "crawler/db/jexl_scanner.h"
 
 namespace nuthatch {
 namespace {
 
-constexpr size_t kMaxFormulaBytes = 4096;  // Bounds the recursion.
+constexpr size_t kMaxFormulaBytes = 4096;
 
 struct Infix {
   int level;  // Higher binds tighter.
@@ -45,18 +41,15 @@ constexpr std::array<Infix, 13> kInfixes = {{
 class FormulaParser {
  public:
   FormulaParser(std::string_view text, std::string_view name, const Config& config)
-      : text_(text), rest_(text), name_(name), config_(config) {}
+      : in_(text, name, kMaxFormulaBytes), config_(config) {}
 
   HostFormula Whole() {
-    if (text_.size() > kMaxFormulaBytes) Fail("it is longer than 4,096 bytes");
     HostFormula formula = Statement();
-    if (!Trim(rest_).empty()) Fail("expected an operator");
+    in_.ExpectEnd();
     return formula;
   }
 
  private:
-  static bool InName(char c) { return IsAsciiAlpha(c) || IsAsciiDigit(c) || c == '_' || c == '.'; }
-
   static HostFormula Fixed(double value) {
     return [value](const HostDatum&) { return value; };
   }
@@ -65,42 +58,26 @@ class FormulaParser {
     return [=](const HostDatum& host) { return Holds(test(host)) ? yes(host) : no(host); };
   }
 
-  [[noreturn]] void Fail(std::string_view cause) const {
-    throw Error(fmt::format("{}, at character {} of \"{}\": {}", name_, rest_.data() - text_.data() + 1,
-                            text_, cause));
-  }
-
-  bool Skip(std::string_view token) {
-    while (!rest_.empty() && IsAsciiSpace(rest_[0])) rest_.remove_prefix(1);
-    if (token.empty() || !rest_.starts_with(token)) return false;
-    if (InName(token.back()) && rest_.size() > token.size() && InName(rest_[token.size()])) return false;
-    rest_.remove_prefix(token.size());
-    return true;
-  }
-
-  void Expect(std::string_view token) {
-    if (!Skip(token)) Fail(fmt::format("expected {}", token));
-  }
-
   HostFormula Statement() {
-    if (Skip("if")) {
+    if (in_.Take("if")) {
       const HostFormula test = Term();
       const HostFormula yes = Statement();
-      return Choose(test, yes, Skip("else") || rest_.starts_with("return") ? Statement() : Fixed(NAN));
+      return Choose(test, yes,
+                    in_.Take("else") || in_.Rest().starts_with("return") ? Statement() : Fixed(NAN));
     }
-    const bool braced = Skip("{");
-    if (!braced) Skip("return");
+    const bool braced = in_.Take("{");
+    if (!braced) in_.Take("return");
     HostFormula formula = braced ? Statement() : Conditional();
-    if (braced) Expect("}");
-    Skip(";");
+    if (braced) in_.Expect("}");
+    in_.Take(";");
     return formula;
   }
 
   HostFormula Conditional() {
     HostFormula test = Operation(0);
-    if (!Skip("?")) return test;
+    if (!in_.Take("?")) return test;
     const HostFormula yes = Conditional();
-    Expect(":");
+    in_.Expect(":");
     return Choose(test, yes, Conditional());
   }
 
@@ -108,7 +85,7 @@ class FormulaParser {
     if (level > kTightestLevel) return Term();
     for (HostFormula left = Operation(level + 1);;) {
       const auto* infix = std::find_if(kInfixes.begin(), kInfixes.end(), [&](const Infix& each) {
-        return each.level == level && (Skip(each.signs) || Skip(each.word));
+        return each.level == level && (in_.Take(each.signs) || in_.Take(each.word));
       });
       if (infix == kInfixes.end()) return left;
       left = [a = std::move(left), b = Operation(level + 1), infix](const HostDatum& host) {
@@ -118,52 +95,39 @@ class FormulaParser {
   }
 
   HostFormula Term() {
-    if (Skip("!") || Skip("not")) return Choose(Term(), Fixed(0), Fixed(1));
-    if (Skip("-")) return [inner = Term()](const HostDatum& host) { return -inner(host); };
-    if (Skip("(")) {
+    if (in_.Take("!") || in_.Take("not")) return Choose(Term(), Fixed(0), Fixed(1));
+    if (in_.Take("-")) return [inner = Term()](const HostDatum& host) { return -inner(host); };
+    if (in_.Take("(")) {
       HostFormula inner = Conditional();
-      Expect(")");
+      in_.Expect(")");
       return inner;
     }
-    if (!rest_.empty() && IsAsciiDigit(rest_[0])) return Number();
-    const std::string name(rest_.begin(), std::find_if_not(rest_.begin(), rest_.end(), InName));
+    if (in_.Rest().find_first_of("0123456789") == 0) return Fixed(in_.Number());
+    const std::string name = in_.PeekName();
     if (name.starts_with("conf.get")) return Setting(name.size());
     if (name == "true" || name == "false") {
-      Expect(name);
+      in_.Expect(name);
       return Fixed(name == "true" ? 1 : 0);
     }
     if (!HostDatum().Variable(name) && name.find('.') == std::string::npos) {
-      Fail("expected a number, or one of a host's such as fetched or avg._rs_");
+      in_.Fail("expected a number, or one of a host's such as fetched or avg._rs_");
     }
-    Expect(name);
+    in_.Expect(name);
     return [name](const HostDatum& host) { return host.Variable(name).value_or(NAN); };
-  }
-
-  HostFormula Number() {
-    double number = 0;
-    rest_.remove_prefix(std::from_chars(rest_.begin(), rest_.end(), number).ptr - rest_.begin());
-    if (rest_.find_first_of("dDfFlL") == 0) rest_.remove_prefix(1);
-    return Fixed(number);
   }
 
   // conf.getInt("name", fallback), and its kin.
   HostFormula Setting(size_t name_size) {
-    rest_.remove_prefix(name_size);
-    Expect("(");
-    const std::string_view quote = Skip("'") ? "'" : "\"";
-    if (quote == "\"") Expect(quote);
-    const std::string_view property = rest_.substr(0, rest_.find(quote));
-    rest_.remove_prefix(property.size());
-    Expect(quote);
-    Expect(",");
+    in_.Advance(name_size);
+    in_.Expect("(");
+    const std::string property = in_.Quoted();
+    in_.Expect(",");
     const HostFormula fallback = Conditional();
-    Expect(")");
+    in_.Expect(")");
     return config_.Has(property) ? Fixed(config_.Double(property, 0)) : fallback;
   }
 
-  std::string_view text_;
-  std::string_view rest_;
-  std::string_view name_;
+  JexlScanner in_;
   const Config& config_;
 };
 

@@ -30,7 +30,8 @@ TEST(HostFormula, ComputesAsJexlDoes) {
 }
 
 TEST(HostFormula, NamesThePlaceOfAMistake) {
-  EXPECT_THAT(ErrorOf([] { FormulaResult("1 + fetchd"); }), testing::HasSubstr("expr, at character 5"));
+  EXPECT_THAT(ErrorOf([] { FormulaResult("1 + fetchd"); }),
+              testing::HasSubstr("expr \"1 + fetchd\", at character 5"));
   for (const char* text : {"", "(1", "1 ? 2", "1 2", "conf.getInt('a", "if (1) {"}) {
     EXPECT_THAT(ErrorOf([text] { FormulaResult(text); }), testing::HasSubstr("expected")) << text;
   }
