@@ -16,6 +16,18 @@ bool EndsOperand(LexemeKind kind) {
          kind == kClose || kind == kBoost || kind == kTilde;
 }
 
+// Lucene's white space, and the no-break and thin spaces that pasted text has.
+size_t GapLength(std::string_view text) {
+  for (size_t length = 0;;) {
+    length += SpaceLength(text.substr(length));
+    const size_t before = length;
+    for (const std::string_view space : {"\u00A0", "\u2009", "\u202F"}) {
+      if (text.substr(length).starts_with(space)) length += space.size();
+    }
+    if (length == before) return length;
+  }
+}
+
 bool IsConjunction(LexemeKind kind) { return kind == LexemeKind::kAnd || kind == LexemeKind::kOr; }
 
 // The length of the ~2 and ^1.5 that end `text`, in either order. Numbers too long to be meant are text.
@@ -41,7 +53,7 @@ class LenientLexer {
       : query_(query), resolve_field_(resolve_field) {}
 
   std::vector<Lexeme> Run() && {
-    while ((offset_ += SpaceLength(Rest())) < query_.size()) ReadOne();
+    while ((offset_ += GapLength(Rest())) < query_.size()) ReadOne();
     while (depth_ > 0) CloseGroup();
     FinishOperand();
     Emit(LexemeKind::kEnd);
@@ -94,7 +106,7 @@ class LenientLexer {
     const std::string_view rest = Rest();
     if (rest.size() < 2 || (rest[0] != '+' && rest[0] != '-' && rest[0] != '!') || !MayModify()) return false;
     const bool stands_apart = offset_ == 0 || query_[offset_ - 1] != ')';
-    if (!stands_apart || SpaceLength(rest.substr(1)) > 0 ||
+    if (!stands_apart || GapLength(rest.substr(1)) > 0 ||
         std::string_view("+-!=>/").find(rest[1]) != kNowhere)
       return false;
     Emit(rest[0] == '+' ? LexemeKind::kPlus : LexemeKind::kNot);
@@ -131,7 +143,7 @@ class LenientLexer {
     const size_t colon = NextWord().find(':');
     if (Last() == LexemeKind::kField || colon == kNowhere) return false;
     const std::string_view value = Rest().substr(colon + 1);
-    if (value.empty() || value[0] == ':' || value[0] == ')' || SpaceLength(value) > 0) return false;
+    if (value.empty() || value[0] == ':' || value[0] == ')' || GapLength(value) > 0) return false;
     std::optional<std::string> field = resolve_field_(Rest().substr(0, colon));
     if (!field) return false;
     Emit(LexemeKind::kField, std::move(*field));
@@ -184,7 +196,7 @@ class LenientLexer {
     for (int open = 0; end < rest.size(); end += rest[end] == '\\' ? 2 : 1) {
       if (rest[end] == '(') ++open;
       if (end == 0) continue;
-      if (rest[end] == '"' || SpaceLength(rest.substr(end)) > 0 || (rest[end] == ')' && open-- == 0)) break;
+      if (rest[end] == '"' || GapLength(rest.substr(end)) > 0 || (rest[end] == ')' && open-- == 0)) break;
     }
     return rest.substr(0, end);
   }

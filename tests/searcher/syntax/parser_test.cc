@@ -84,6 +84,10 @@ TEST(LenientQuery, TakesWellFormedSyntax) {
   EXPECT_EQ(ReadLeniently("“a b”"), "('a b'~0)");
 }
 
+TEST(LenientQuery, TakesANoBreakSpaceForASpace) {
+  EXPECT_EQ(ReadLeniently("a\u00A0OR\u00A0b\u202F-c"), ReadLeniently("a OR b -c"));
+}
+
 TEST(LenientQuery, LeavesTheRestAsText) {
   EXPECT_EQ(ReadLeniently("std::vector f(x) --help a - b why?"), "(std::vector f(x) --help a - b why?)");
   EXPECT_EQ(ReadLeniently("http://a.org/b note:this"), "(http://a.org/b note:this)");
