@@ -170,3 +170,16 @@ def test_the_command_adds_urls_and_fetches_no_page(nutch, server, tmp_path):
     nutch("sitemap", "db", "-sitemapUrls", "maps", "-threads", 2, props=FULL_SPEED)
     assert dumps.statuses(nutch, "db")[server.url("/b")] == "db_unfetched"
     assert set(server.paths()) == {"/robots.txt", "/map", "/list"}
+
+
+@pytest.mark.parametrize(
+    ("flag", "added"),
+    [("-noFilter", ["/new", "/refused"]), ("-noNormalize", ["/old"]), ("-noStrict", ["/new"])],
+)
+def test_the_command_can_leave_out_the_rule_files(nutch, server, tmp_path, flag, added):
+    server.routes["/map"] = urlset(*(f"<loc>{server.url(path)}</loc>" for path in ["/old", "/refused"]))
+    (tmp_path / "maps").write_text(server.url("/map"))
+    renaming = "<r><regex><pattern>old$</pattern><substitution>new</substitution></regex></r>"
+    rules = {"urlfilter.regex.rules": "-refused\n+.", "urlnormalizer.regex.rules": renaming}
+    nutch("sitemap", "db", "-sitemapUrls", "maps", flag, props=dict(FULL_SPEED) | rules)
+    assert set(dumps.statuses(nutch, "db")) == {server.url(path) for path in ["/map", *added]}
