@@ -4,6 +4,8 @@
 
 #include "base/config.h"
 #include "base/error.h"
+#include "crawler/cycle/crawl_paths.h"
+#include "mapreduce/partitions.h"
 #include "segment/layout.h"
 #include "segment/records/crawl_datum.h"
 #include "segment/records/links.h"
@@ -26,26 +28,19 @@ std::string_view RecordClassOf(Database::Kind kind) {
 }  // namespace
 
 Database::Database(std::string path, Kind kind, const Config& config, bool force)
-    : path_(std::move(path)),
-      java_class_(RecordClassOf(kind)),
-      stated_partitions_(config.Int("mapreduce.job.reduces", 0, 1, 99'999)),
+    : java_class_(RecordClassOf(kind)),
+      stated_partitions_(StatedPartitions(config)),
       keeps_backup_(kind == Kind::kCrawlDb && config.Bool("db.preserve.backup", true)),
-      created_(!Exists(path_)) {
-  CreateDirectories(path_);
-  lock_.emplace(path_);
-  if (const std::string mark = JoinPath(path_, ".locked"); !force && Exists(mark)) {
-    throw Error(
-        fmt::format("{} says that Apache Nutch is writing there; if it is not, remove that file", mark));
+      directory_(std::move(path), force) {
+  // Otherwise a second database would grow, unused, among the crawl's directories.
+  const CrawlPaths crawl(directory_.Path());
+  if (IsNew() && Exists(JoinPath(crawl.crawldb, kCurrent))) {
+    throw Error(fmt::format("{} is a whole crawl; did you mean {}?", crawl.directory,
+                            kind == Kind::kCrawlDb ? crawl.crawldb : crawl.linkdb));
   }
 }
 
-Database::~Database() {
-  work_.reset();
-  if (IsRemote(path_)) lock_.reset();  // It lies inside.
-  if (created_) RemoveIfEmpty(path_);
-}
-
-std::string Database::Table() const { return JoinPath(path_, kCurrent); }
+std::string Database::Table() const { return JoinPath(directory_.Path(), kCurrent); }
 
 Job Database::NewJob(std::string name, JobInput::Kind table_kind, std::vector<JobInput> more_inputs,
                      const JobRunner& runner) const {
@@ -55,9 +50,8 @@ Job Database::NewJob(std::string name, JobInput::Kind table_kind, std::vector<Jo
   for (const JobInput& input : job.inputs) {
     bytes += input.IsTable() ? TableBytes(input.path) : FileSize(input.path);
   }
-  job.partitions = stated_partitions_ > 0
-                       ? stated_partitions_
-                       : std::max(IsNew() ? 1 : PartFiles(Table()).size(), runner.PartitionsFor(bytes));
+  job.partitions = stated_partitions_.value_or(
+      std::max(IsNew() ? 1 : PartFiles(Table()).size(), runner.PartitionsFor(bytes)));
   return job;
 }
 
@@ -68,18 +62,13 @@ std::function<MapFileWriter(const ReduceTask&)> Database::PartOpener(Kind kind, 
   };
 }
 
-const std::string& Database::Work() {
-  if (!work_) work_.emplace(JoinPath(path_, ".work"));
-  return work_->Path();
-}
-
 void Database::Publish() {
-  const std::string staged = JoinPath(Work(), kCurrent);
-  PublishTree(staged, Table());
-  if (!keeps_backup_ || !Exists(staged)) return;
-  const std::string backup = JoinPath(path_, "old");
+  directory_.Publish(kCurrent);
+  const std::string replaced = JoinPath(Work(), kCurrent);
+  if (!keeps_backup_ || !Exists(replaced)) return;
+  const std::string backup = JoinPath(directory_.Path(), "old");
   RemoveAll(backup);
-  Rename(staged, backup);
+  Rename(replaced, backup);
 }
 
 }  // namespace nuthatch

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "base/directory.h"
+#include "crawler/db/locked_directory.h"
 #include "mapreduce/job.h"
 #include "segment/hadoop/map_file.h"
 
@@ -16,12 +16,8 @@ class Database {
  public:
   enum class Kind { kCrawlDb, kLinkDb };
 
-  // Creates the directory if need be, and removes it again if it stays empty. Throws if another writer has
-  // it, or, unless `force`, if Apache Nutch's lock file is there.
+  // Takes the directory as LockedDirectory does.
   Database(std::string path, Kind kind, const Config& config, bool force = false);
-  Database(const Database&) = delete;
-  Database& operator=(const Database&) = delete;
-  ~Database();
 
   bool IsNew() const { return !Exists(Table()); }
   std::string Table() const;
@@ -34,20 +30,16 @@ class Database {
   // Opens a reduce task's part of the next table.
   static std::function<MapFileWriter(const ReduceTask&)> PartOpener(Kind kind, const Config& config);
 
-  // Where jobs' outputs go. It lasts as long as this object.
-  const std::string& Work();
+  const std::string& Work() const { return directory_.Work(); }
 
   // Makes the parts that PartOpener's tasks wrote the present table.
   void Publish();
 
  private:
-  std::string path_;
   std::string_view java_class_;
-  size_t stated_partitions_;
+  std::optional<size_t> stated_partitions_;
   bool keeps_backup_;
-  bool created_;
-  std::optional<DirectoryLock> lock_;
-  std::optional<ScratchDirectory> work_;
+  LockedDirectory directory_;
 };
 
 }  // namespace nuthatch

@@ -4,10 +4,11 @@
 
 namespace nuthatch {
 
-LockedDirectory::LockedDirectory(std::string path) : path_(std::move(path)), created_(!Exists(path_)) {
+LockedDirectory::LockedDirectory(std::string path, bool force)
+    : path_(std::move(path)), created_(!Exists(path_)) {
   CreateDirectories(path_);
   lock_.emplace(path_);
-  if (const std::string mark = JoinPath(path_, ".locked"); Exists(mark)) {
+  if (const std::string mark = JoinPath(path_, ".locked"); !force && Exists(mark)) {
     throw Error(mark + " says that Apache Nutch is writing there; if it is not, remove that file");
   }
   work_.emplace(JoinPath(path_, ".work"));

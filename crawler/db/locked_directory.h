@@ -8,20 +8,22 @@
 
 namespace nuthatch {
 
-// The sole right to rewrite the tables of a hostdb or a web graph. Nothing changes before Publish.
+// The sole right to rewrite the tables of a database or a web graph. Nothing changes before Publish.
 class LockedDirectory {
  public:
   // Creates the directory if need be, and removes it again if it stays empty. Throws if another writer has
-  // it, Apache Nutch included.
-  explicit LockedDirectory(std::string path);
+  // it, or, unless `force`, if Apache Nutch's lock file is there.
+  explicit LockedDirectory(std::string path, bool force = false);
   LockedDirectory(const LockedDirectory&) = delete;
   LockedDirectory& operator=(const LockedDirectory&) = delete;
   ~LockedDirectory();
 
-  // Where jobs' outputs go.
+  const std::string& Path() const { return path_; }
+
+  // Where jobs' outputs go. It lasts as long as this object.
   const std::string& Work() const { return work_->Path(); }
 
-  // Puts the table of that name in Work() in place of the directory's.
+  // Puts the table of that name in Work() in place of the directory's, and leaves that one in Work().
   void Publish(std::string_view table) const;
 
  private:

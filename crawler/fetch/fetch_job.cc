@@ -12,6 +12,7 @@
 #include "crawler/fetch/fetch_tasks.h"
 #include "crawler/fetch/task_rests.h"
 #include "crawler/parse/worker_process.h"
+#include "mapreduce/partitions.h"
 
 namespace nuthatch {
 namespace {
@@ -72,9 +73,8 @@ FetchReport RunFetchJob(const std::string& segment, const RoundOptions& options,
     bytes += FileSize(list) * kSegmentBytesForListByte;
     job.inputs.push_back({JobInput::Kind::kWhole, std::move(list)});
   }
-  const auto usual_partitions =
-      static_cast<int64_t>(std::max(job.inputs.size(), runner.PartitionsFor(bytes)));
-  job.partitions = config.Int("mapreduce.job.reduces", usual_partitions, 1, 99'999);
+  job.partitions =
+      StatedPartitions(config).value_or(std::max(job.inputs.size(), runner.PartitionsFor(bytes)));
   const DirectoryLock lock(segment);
   settings.tables.RequireAbsent(segment);
 
@@ -88,9 +88,7 @@ FetchReport RunFetchJob(const std::string& segment, const RoundOptions& options,
   std::optional<ListPlan> plan = ListPlan::Load(segment);
   bool has_joins = false;
   for (const SegmentTaskNote& note : notes) {
-    const auto own = Decode<FetchReport>(note.report);
-    report.Merge(own);
-    report.has_rolled_over = report.has_rolled_over || own.has_rolled_over;
+    report.Merge(Decode<FetchReport>(note.report));
     if (!plan) continue;
     for (const auto& [host, other] : note.joined) plan->Join(host, other);
     has_joins = has_joins || !note.joined.empty();

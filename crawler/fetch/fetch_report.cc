@@ -12,6 +12,7 @@ void FetchReport::Merge(const FetchReport& other) {
   bytes += other.bytes;
   unchanged += other.unchanged;
   redirected += other.redirected;
+  has_rolled_over = has_rolled_over || other.has_rolled_over;
   skipped.Merge(other.skipped);
   failed.Merge(other.failed);
   cut.Merge(other.cut);

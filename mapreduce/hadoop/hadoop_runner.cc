@@ -12,6 +12,7 @@
 #include "base/progress.h"
 #include "base/strings.h"
 #include "mapreduce/hadoop/job_request.h"
+#include "mapreduce/partitions.h"
 
 namespace nuthatch::hadoop {
 namespace {
@@ -172,8 +173,7 @@ Counters HadoopRunner::Run(const Job& job, const std::string& output) {
 
 // The number seldom changes, so that a growing table can mostly be merged in place.
 size_t HadoopRunner::PartitionsFor(uint64_t input_bytes) const {
-  const auto usual = static_cast<int64_t>(std::bit_ceil(input_bytes / kPartitionBytes + 1));
-  return config_.Int("mapreduce.job.reduces", usual, 1, 99'999);
+  return StatedPartitions(config_).value_or(std::bit_ceil(input_bytes / kPartitionBytes + 1));
 }
 
 }  // namespace nuthatch::hadoop

@@ -6,6 +6,7 @@
 
 #include "base/progress.h"
 #include "base/strings.h"
+#include "mapreduce/partitions.h"
 
 namespace nuthatch {
 
@@ -33,7 +34,7 @@ size_t PageSelection::Partitions(const JobRunner& runner, const std::string& out
   }
   // On a cluster, tables that are partitioned alike need no shuffle.
   const bool are_alike = part_counts.size() == 1 && *part_counts.begin() > 1;
-  if (are_alike && IsRemote(output) && !config.Has("mapreduce.job.reduces")) return *part_counts.begin();
+  if (are_alike && IsRemote(output) && !StatedPartitions(config)) return *part_counts.begin();
   return runner.PartitionsFor(bytes);
 }
 
