@@ -1,5 +1,5 @@
 nuthatch_folder(cli USES base segment mapreduce crawler shard indexer archive searcher rpc deploy)
-include(upkeep/settings/property_names.cmake OPTIONAL)
+include(settings/property_names.cmake)
 
 add_executable(nutch main.cc)
 add_executable(Nuthatch::nutch ALIAS nutch)

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/strings.h"
+#include "cli/help/suggestion.h"
 
 namespace nuthatch {
 namespace {
@@ -46,14 +47,22 @@ void Arguments::TakeProperties(Config& config) {
 }
 
 bool Arguments::Flag(std::string_view name) {
+  known_flags_.push_back(fmt::format("-{}", name));
   return std::erase_if(words_, [name](const std::string& word) { return IsFlag(word, name); }) > 0;
 }
 
 std::vector<std::string> Arguments::Values(std::string_view name) {
+  known_flags_.push_back(fmt::format("-{}", name));
   std::vector<std::string> values;
   for (auto word = words_.begin(); word != words_.end();) {
-    if (!IsFlag(*word, name)) {
+    const size_t equals = word->find('=');
+    if (!IsFlag(std::string_view(*word).substr(0, equals), name)) {
       ++word;
+      continue;
+    }
+    if (equals != std::string::npos) {
+      values.push_back(word->substr(equals + 1));
+      word = words_.erase(word);
       continue;
     }
     if (word + 1 == words_.end()) throw UsageError(fmt::format("{} needs a value", *word));
@@ -67,6 +76,12 @@ std::optional<std::string> Arguments::Value(std::string_view name) {
   std::vector<std::string> values = Values(name);
   if (values.size() > 1) throw UsageError(fmt::format("-{} is given more than once", name));
   return values.empty() ? std::nullopt : std::optional(std::move(values[0]));
+}
+
+std::string Arguments::RequiredValue(std::string_view name) {
+  const std::optional<std::string> value = Value(name);
+  if (!value || value->empty()) throw UsageError(fmt::format("-{} is missing", name));
+  return *value;
 }
 
 std::optional<int64_t> Arguments::Int(std::string_view name, int64_t min, int64_t max) {
@@ -88,7 +103,10 @@ std::optional<double> Arguments::Double(std::string_view name) {
 
 std::vector<std::string> Arguments::Rest(const std::vector<std::string_view>& required, size_t optional) {
   for (const std::string& word : words_) {
-    if (word.size() > 1 && word[0] == '-' && !IsAsciiDigit(word[1])) throw UsageError("unknown flag " + word);
+    if (word.size() < 2 || word[0] != '-' || IsAsciiDigit(word[1])) continue;
+    throw UsageError(
+        "unknown flag " + word +
+        DidYouMean(word.substr(word[1] == '-' ? 1 : 0), {known_flags_.begin(), known_flags_.end()}));
   }
   std::vector<std::string> rest = RestWithDashes();
   if (rest.size() < required.size()) throw UsageError(fmt::format("{} is missing", required[rest.size()]));

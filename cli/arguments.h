@@ -22,8 +22,9 @@ class Arguments {
 
   bool Flag(std::string_view name);
 
-  // The word after the flag, which may be given once.
+  // The word after the flag, or after its "=". It may be given once.
   std::optional<std::string> Value(std::string_view name);
+  std::string RequiredValue(std::string_view name);
   std::optional<int64_t> Int(std::string_view name, int64_t min = 0, int64_t max = INT64_MAX);
   std::optional<double> Double(std::string_view name);
   std::optional<double> Seconds(std::string_view name);  // See ParseSeconds.
@@ -43,6 +44,7 @@ class Arguments {
  private:
   std::vector<std::string> words_;
   std::vector<std::string> literal_words_;  // After "--".
+  std::vector<std::string> known_flags_;    // Those that the command has asked for, each with a dash.
 };
 
 // Reads "90", "90s", "5m", "2h" or "1d" as the value of a flag.

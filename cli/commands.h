@@ -18,36 +18,71 @@ struct Command {
   int (*run)(Arguments& arguments, Config& config);
 };
 
-// In the order that `nutch help` lists them.
-std::vector<Command> AllCommands();
+struct CommandGroup {
+  std::string_view title;  // Empty for the commands that only we run.
+  std::vector<Command> commands;
+};
 
-// Each is defined in the folder of that name.
-std::vector<Command> ArchiveCommands();
-std::vector<Command> ExportCommands();
-std::vector<Command> IndexingCommands();
-std::vector<Command> UpkeepCommands();
+// Both are in the order that `nutch help` lists them.
+std::vector<CommandGroup> CommandGroups();
+std::vector<Command> AllCommands();
 
 Command CrawlCommand();
 Command SearchCommand();
-Command WhyCommand();
-Command StatusCommand();
-Command CheckCommand();
-Command SitemapCommand();
 Command ServeCommand();
+Command StatusCommand();
+Command WhyCommand();
+Command RemoveCommand();
+
+Command ImportCommand();
+Command ExportCommand();
+Command WarcCommand();
+Command StreamCommand();
+
 Command NodeCommand();
 Command DeployCommand();
+
 Command InjectCommand();
+Command SitemapCommand();
 Command GenerateCommand();
+Command FreeGenCommand();
 Command FetchCommand();
 Command ParseCommand();
 Command UpdateDbCommand();
 Command InvertLinksCommand();
 Command DedupCommand();
+Command IndexCommand();
+Command CleanCommand();
+
+Command HistoryCommand();
 Command ReadDbCommand();
 Command ReadSegCommand();
 Command ReadLinkDbCommand();
+Command ReadHostDbCommand();
+Command DomainStatsCommand();
+Command ShardsCommand();
+Command CheckCommand();
+
+Command MergeDbCommand();
+Command MergeSegsCommand();
+Command MergeLinkDbCommand();
+Command UpdateHostDbCommand();
+
+Command WebGraphCommand();
+Command LinkRankCommand();
+Command ScoreUpdaterCommand();
+Command NodeDumperCommand();
+
+Command ParseCheckerCommand();
+Command IndexCheckerCommand();
+Command FilterCheckerCommand();
+Command NormalizerCheckerCommand();
 Command RobotsParserCommand();
+Command ShowPropertiesCommand();
+Command CompletionCommand();
+
 Command ParserWorkerCommand();
 Command HadoopTaskCommand();
+Command ManPageCommand();
 
 }  // namespace nuthatch

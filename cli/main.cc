@@ -9,8 +9,9 @@
 #include "base/progress.h"
 #include "base/version.h"
 #include "cli/commands.h"
-#include "cli/upkeep/overview.h"
-#include "cli/upkeep/settings/review.h"
+#include "cli/help/overview.h"
+#include "cli/help/suggestion.h"
+#include "cli/settings/review.h"
 
 namespace nuthatch {
 namespace {
@@ -20,7 +21,7 @@ constexpr int kFailure = 255;
 
 int RunCommand(const Command& command, Arguments arguments) {
   try {
-    if (arguments.Flag("help")) {
+    if (arguments.Flag("help") || arguments.Flag("h")) {
       fmt::print("Usage: {}\n", command.usage);
       return 0;
     }
@@ -55,16 +56,23 @@ int RunProgram(std::vector<std::string> words) {
     return 0;
   }
   if (words[0] == "help" || words[0] == "-h" || words[0] == "-help" || words[0] == "--help") {
-    if (words.size() == 1) {
+    if (words.size() == 1 || words[1] == "help" || words[1] == "version") {
       fmt::print("{}", Overview());
       return 0;
     }
     words = {words[1], "-help"};
   }
+  if (words[0].starts_with('-')) {
+    Log(fmt::format("nutch: the command must come before {}\n`nutch help` lists the commands.", words[0]));
+    return kFailure;
+  }
+  std::vector<std::string_view> names;
   for (const Command& command : AllCommands()) {
     if (command.name == words[0]) return RunCommand(command, Arguments({words.begin() + 1, words.end()}));
+    if (!command.summary.empty()) names.push_back(command.name);
   }
-  Log(fmt::format("nutch: unknown command \"{}\"; `nutch help` lists them", words[0]));
+  Log(fmt::format("nutch: unknown command \"{}\"{}\n`nutch help` lists the commands.", words[0],
+                  DidYouMean(words[0], names)));
   return kFailure;
 }
 

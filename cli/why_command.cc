@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/error.h"
 #include "base/quoting.h"
 #include "base/strings.h"
 #include "cli/commands.h"
@@ -49,6 +50,7 @@ std::string AnswerText(const Answer& answer) {
 int RunWhy(Arguments& arguments, Config& config) {
   const bool json = arguments.Flag("json");
   const std::vector<std::string> words = arguments.Rest({"CRAWL_DIR", "URL"});
+  if (HasHttpScheme(words[0])) throw UsageError("CRAWL_DIR must come before the URL");
   const CrawlPaths paths(words[0]);
   UseHostsFileOf(paths, config);
   std::vector<Answer> chain = {AnswerFor(paths, words[1], config)};

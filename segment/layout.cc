@@ -13,9 +13,10 @@ namespace nuthatch {
 std::string CurrentTable(const std::string& db, std::string_view what) {
   RequireDirectory(db, what);
   std::string table = JoinPath(db, kCurrent);
-  if (!IsDirectory(table))
-    throw Error(fmt::format("no {} at {}: it has no {} directory", what, db, kCurrent));
-  return table;
+  if (IsDirectory(table)) return table;
+  const std::string inner = JoinPath(db, what);
+  throw Error(fmt::format("no {} at {}: it has no {} directory{}", what, db, kCurrent,
+                          IsDirectory(inner) ? fmt::format("; did you mean {}?", inner) : ""));
 }
 
 void RequireSegment(const std::string& segment) {

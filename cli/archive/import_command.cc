@@ -2,7 +2,7 @@
 
 #include "archive/import/import.h"
 #include "base/strings.h"
-#include "cli/archive/commands.h"
+#include "cli/commands.h"
 
 namespace nuthatch {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "archive/write/export.h"
 #include "base/strings.h"
-#include "cli/archive/commands.h"
+#include "cli/commands.h"
 #include "cli/segment_arguments.h"
 
 namespace nuthatch {

@@ -6,7 +6,7 @@
 #include "base/join_files.h"
 #include "base/progress.h"
 #include "base/strings.h"
-#include "cli/export/commands.h"
+#include "cli/commands.h"
 #include "cli/export/export_job.h"
 #include "cli/export/output_directory.h"
 #include "cli/export/times.h"

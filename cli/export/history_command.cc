@@ -4,7 +4,7 @@
 #include "base/progress.h"
 #include "base/quoting.h"
 #include "base/strings.h"
-#include "cli/export/commands.h"
+#include "cli/commands.h"
 #include "cli/export/times.h"
 #include "crawler/history/crawl_history.h"
 
@@ -105,7 +105,7 @@ int RunHistory(Arguments& arguments, Config&) {
     }
   } else {
     const std::vector<std::string> words = arguments.Rest({"CRAWL_DIR", "URL"});
-    if (words[1].find(':') == std::string::npos) {
+    if (words[1].find(":/") == std::string::npos) {
       throw UsageError(
           fmt::format("\"{}\" is not a whole URL; -domain and -prefix take parts of one", words[1]));
     }

@@ -2,7 +2,7 @@
 
 #include "base/progress.h"
 #include "base/strings.h"
-#include "cli/export/commands.h"
+#include "cli/commands.h"
 #include "cli/export/output_directory.h"
 #include "cli/export/stream_files.h"
 #include "cli/export/stream_jobs.h"

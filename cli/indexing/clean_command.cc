@@ -2,7 +2,7 @@
 
 #include "base/directory.h"
 #include "base/strings.h"
-#include "cli/indexing/commands.h"
+#include "cli/commands.h"
 #include "cli/indexing/settings.h"
 #include "indexer/writers/feed.h"
 #include "mapreduce/runner.h"

@@ -3,7 +3,7 @@
 #include "base/directory.h"
 #include "base/error.h"
 #include "base/strings.h"
-#include "cli/indexing/commands.h"
+#include "cli/commands.h"
 #include "cli/indexing/settings.h"
 #include "cli/segment_arguments.h"
 #include "indexer/writers/feed.h"

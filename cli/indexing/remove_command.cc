@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/progress.h"
 #include "base/strings.h"
-#include "cli/indexing/commands.h"
+#include "cli/commands.h"
 #include "cli/indexing/removal_list.h"
 #include "cli/indexing/settings.h"
 #include "crawler/url/url.h"

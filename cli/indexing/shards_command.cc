@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "base/directory.h"
-#include "cli/indexing/commands.h"
+#include "cli/commands.h"
 #include "indexer/shard_scan.h"
 #include "mapreduce/runner.h"
 #include "shard/index_reader.h"

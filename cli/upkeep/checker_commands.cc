@@ -6,7 +6,7 @@
 #include "base/lines.h"
 #include "base/progress.h"
 #include "base/strings.h"
-#include "cli/upkeep/commands.h"
+#include "cli/commands.h"
 #include "crawler/check/page_probe.h"
 #include "crawler/read/line_service.h"
 #include "crawler/url/url.h"
@@ -136,25 +136,34 @@ int RunIndexChecker(Arguments& arguments, Config& config) {
 
 }  // namespace
 
-std::vector<Command> CheckerCommands() {
+Command ParseCheckerCommand() {
+  return {"parsechecker", "fetch a page and show its parse",
+          "nutch parsechecker (URL... | -stdin | -listen PORT [-keepClientCnxOpen]) [-dumpText] "
+          "[-followRedirects]\n"
+          "            [-normalize] [-forceAs TYPE] [-md NAME=VALUE]... [-checkRobotsTxt]",
+          RunParseChecker};
+}
+
+Command IndexCheckerCommand() {
+  return {"indexchecker", "fetch a page and show the fields that it would be indexed with",
+          "nutch indexchecker (URL... | -stdin | -listen PORT [-keepClientCnxOpen]) [-dumpText] "
+          "[-followRedirects]\n"
+          "            [-normalize] [-forceAs TYPE] [-md NAME=VALUE]... [-checkRobotsTxt]",
+          RunIndexChecker};
+}
+
+Command FilterCheckerCommand() {
+  return {"filterchecker", "check URLs against the URL filters",
+          "nutch filterchecker (URL... | -stdin | -listen PORT [-keepClientCnxOpen]) [-filterName PLUGIN] "
+          "[-why]",
+          RunFilterChecker};
+}
+
+Command NormalizerCheckerCommand() {
   return {
-      {"parsechecker", "fetch a page and show its parse",
-       "nutch parsechecker (URL... | -stdin | -listen PORT [-keepClientCnxOpen]) [-dumpText] "
-       "[-followRedirects]\n"
-       "            [-normalize] [-forceAs TYPE] [-md NAME=VALUE]... [-checkRobotsTxt]",
-       RunParseChecker},
-      {"indexchecker", "fetch a page and show the fields that it would be indexed with",
-       "nutch indexchecker (URL... | -stdin | -listen PORT [-keepClientCnxOpen]) [-dumpText] "
-       "[-followRedirects]\n"
-       "            [-normalize] [-forceAs TYPE] [-md NAME=VALUE]... [-checkRobotsTxt]",
-       RunIndexChecker},
-      {"filterchecker", "check URLs against the URL filters",
-       "nutch filterchecker (URL... | -stdin | -listen PORT [-keepClientCnxOpen]) [-filterName PLUGIN] "
-       "[-why]",
-       RunFilterChecker},
-      {"normalizerchecker", "show URLs as the normalisers rewrite them",
-       "nutch normalizerchecker (URL... | -stdin | -listen PORT [-keepClientCnxOpen]) [-normalizer PLUGIN]",
-       RunNormalizerChecker}};
+      "normalizerchecker", "show URLs as the normalisers rewrite them",
+      "nutch normalizerchecker (URL... | -stdin | -listen PORT [-keepClientCnxOpen]) [-normalizer PLUGIN]",
+      RunNormalizerChecker};
 }
 
 }  // namespace nuthatch

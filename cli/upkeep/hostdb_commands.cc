@@ -5,7 +5,7 @@
 
 #include "base/progress.h"
 #include "base/strings.h"
-#include "cli/upkeep/commands.h"
+#include "cli/commands.h"
 #include "crawler/hostdb/domain_stats.h"
 #include "crawler/hostdb/read_hostdb.h"
 #include "crawler/hostdb/update_hostdb.h"
@@ -15,7 +15,7 @@ namespace nuthatch {
 namespace {
 
 int RunUpdateHostDb(Arguments& arguments, Config& config) {
-  const std::string hostdb = RequiredValue(arguments, "hostdb");
+  const std::string hostdb = arguments.RequiredValue("hostdb");
   const bool all = arguments.Flag("checkAll");
   const HostDbOptions options{.crawldb = arguments.Value("crawldb"),
                               .top_hosts = arguments.Value("tophosts"),
@@ -69,18 +69,24 @@ int RunDomainStats(Arguments& arguments, Config& config) {
 
 }  // namespace
 
-std::vector<Command> HostDbCommands() {
-  return {{"updatehostdb", "sum up a crawldb for each host",
-           "nutch updatehostdb -hostdb HOSTDB [-crawldb CRAWLDB] [-tophosts FILE] [-urlLimit N] [-normalize] "
-           "[-filter]\n"
-           "            [-checkAll | -checkNew -checkKnown -checkFailed] [-force]",
-           RunUpdateHostDb},
-          {"readhostdb", "show or dump a hostdb",
-           "nutch readhostdb HOSTDB -get HOST\n"
-           "       nutch readhostdb HOSTDB OUT_DIR [-dumpHomepages | -dumpHostnames] [-expr EXPRESSION]",
-           RunReadHostDb},
-          {"domainstats", "count fetched pages by host, domain or suffix",
-           "nutch domainstats CRAWLDB[,CRAWLDB...] OUT_DIR host|domain|suffix|tld [PARTS]", RunDomainStats}};
+Command UpdateHostDbCommand() {
+  return {"updatehostdb", "sum up a crawldb for each host",
+          "nutch updatehostdb -hostdb HOSTDB [-crawldb CRAWLDB] [-tophosts FILE] [-urlLimit N] [-normalize] "
+          "[-filter]\n"
+          "            [-checkAll | -checkNew -checkKnown -checkFailed] [-force]",
+          RunUpdateHostDb};
+}
+
+Command ReadHostDbCommand() {
+  return {"readhostdb", "show or dump a hostdb",
+          "nutch readhostdb HOSTDB -get HOST\n"
+          "       nutch readhostdb HOSTDB OUT_DIR [-dumpHomepages | -dumpHostnames] [-expr EXPRESSION]",
+          RunReadHostDb};
+}
+
+Command DomainStatsCommand() {
+  return {"domainstats", "count fetched pages by host, domain or suffix",
+          "nutch domainstats CRAWLDB[,CRAWLDB...] OUT_DIR host|domain|suffix|tld [PARTS]", RunDomainStats};
 }
 
 }  // namespace nuthatch

@@ -2,7 +2,7 @@
 
 #include "base/progress.h"
 #include "base/strings.h"
-#include "cli/upkeep/commands.h"
+#include "cli/commands.h"
 #include "crawler/webgraph/web_graph.h"
 #include "mapreduce/runner.h"
 #include "segment/layout.h"
@@ -11,7 +11,7 @@ namespace nuthatch {
 namespace {
 
 int RunWebGraph(Arguments& arguments, Config& config) {
-  const std::string graph = RequiredValue(arguments, "webgraphdb");
+  const std::string graph = arguments.RequiredValue("webgraphdb");
   const bool normalize = arguments.Flag("normalize");
   const bool filter = arguments.Flag("filter");
   const std::vector<std::string> directories = arguments.Values("segmentDir");
@@ -35,7 +35,7 @@ int RunWebGraph(Arguments& arguments, Config& config) {
 }
 
 int RunLinkRank(Arguments& arguments, Config& config) {
-  const std::string graph = RequiredValue(arguments, "webgraphdb");
+  const std::string graph = arguments.RequiredValue("webgraphdb");
   arguments.Rest({});
   Runner runner(config, graph);
   fmt::print("Nodes ranked: {}\n", WithCommas(RankLinks(graph, config, runner)));
@@ -43,8 +43,8 @@ int RunLinkRank(Arguments& arguments, Config& config) {
 }
 
 int RunScoreUpdater(Arguments& arguments, Config& config) {
-  const std::string crawldb = RequiredValue(arguments, "crawldb");
-  const std::string graph = RequiredValue(arguments, "webgraphdb");
+  const std::string crawldb = arguments.RequiredValue("crawldb");
+  const std::string graph = arguments.RequiredValue("webgraphdb");
   arguments.Rest({});
   Runner runner(config, crawldb);
   fmt::print("URLs with a link score: {}\n", WithCommas(UpdateScores(crawldb, graph, config, runner)));
@@ -52,8 +52,8 @@ int RunScoreUpdater(Arguments& arguments, Config& config) {
 }
 
 int RunNodeDumper(Arguments& arguments, Config& config) {
-  const std::string graph = RequiredValue(arguments, "webgraphdb");
-  const std::string out = RequiredValue(arguments, "output");
+  const std::string graph = arguments.RequiredValue("webgraphdb");
+  const std::string out = arguments.RequiredValue("output");
   NodeDumpOptions options{.top = arguments.Int("topn", 1).value_or(INT64_MAX),
                           .separator = arguments.Flag("asEff") ? '=' : '\t'};
   arguments.Flag("scores");
@@ -76,20 +76,29 @@ int RunNodeDumper(Arguments& arguments, Config& config) {
 
 }  // namespace
 
-std::vector<Command> WebGraphCommands() {
-  return {{"webgraph", "add segments' links to a web graph",
-           "nutch webgraph -webgraphdb GRAPH (-segment SEGMENT... | -segmentDir SEGMENTS_DIR) [-normalize] "
-           "[-filter]",
-           RunWebGraph},
-          {"linkrank", "score a web graph's pages by their links", "nutch linkrank -webgraphdb GRAPH",
-           RunLinkRank},
-          {"scoreupdater", "give a crawldb the scores of a web graph",
-           "nutch scoreupdater -crawldb CRAWLDB -webgraphdb GRAPH", RunScoreUpdater},
-          {"nodedumper", "list a web graph's pages by score or links",
-           "nutch nodedumper -webgraphdb GRAPH -output OUT_DIR [-scores | -inlinks | -outlinks] [-topn N] "
-           "[-asEff]\n"
-           "            [-group host|domain sum|max]",
-           RunNodeDumper}};
+Command WebGraphCommand() {
+  return {"webgraph", "add segments' links to a web graph",
+          "nutch webgraph -webgraphdb GRAPH (-segment SEGMENT... | -segmentDir SEGMENTS_DIR) [-normalize] "
+          "[-filter]",
+          RunWebGraph};
+}
+
+Command LinkRankCommand() {
+  return {"linkrank", "score a web graph's pages by their links", "nutch linkrank -webgraphdb GRAPH",
+          RunLinkRank};
+}
+
+Command ScoreUpdaterCommand() {
+  return {"scoreupdater", "give a crawldb the scores of a web graph",
+          "nutch scoreupdater -crawldb CRAWLDB -webgraphdb GRAPH", RunScoreUpdater};
+}
+
+Command NodeDumperCommand() {
+  return {"nodedumper", "list a web graph's pages by score or links",
+          "nutch nodedumper -webgraphdb GRAPH -output OUT_DIR [-scores | -inlinks | -outlinks] [-topn N] "
+          "[-asEff]\n"
+          "            [-group host|domain sum|max]",
+          RunNodeDumper};
 }
 
 }  // namespace nuthatch

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <filesystem>
+
 #include "base/config.h"
 #include "base/strings.h"
 #include "crawler/db/page_state.h"
@@ -39,20 +42,51 @@ size_t AddSites(const std::string& crawldb, std::string_view key, Scope& scope) 
   return count;
 }
 
+// What the user may have meant by a word in a URL's place.
+std::string_view HintForWord(const std::string& word) {
+  if (word.find("://") != std::string::npos) return "";
+  if (std::error_code ignored; std::filesystem::exists(word, ignored))
+    return "; a file of seeds goes after -s";
+  return word.find('=') < word.find('/') ? "; a property goes after -D" : "";
+}
+
+void RefusePartOfCrawl(const CrawlPaths& paths) {
+  if (Exists(paths.crawldb)) return;
+  const CrawlPaths outer(ParentPath(paths.directory));
+  const std::string path = JoinPath(outer.directory, BaseName(paths.directory));
+  const bool is_part =
+      path == outer.crawldb || path == outer.linkdb || path == outer.segments || path == outer.index;
+  if (is_part && Exists(JoinPath(outer.crawldb, kCurrent))) {
+    throw Error(fmt::format("{} is a part of a crawl; did you mean {}?", paths.directory, outer.directory));
+  }
+}
+
+void RequireBegunCrawl(const CrawlPaths& paths) {
+  if (Exists(JoinPath(paths.crawldb, kCurrent))) return;
+  if (IsDirectory(paths.directory) && std::ranges::any_of(ListSegments(paths.directory), IsFetched)) {
+    throw Error(
+        fmt::format("no crawl at {}, but segments; move them into {}", paths.directory, paths.segments));
+  }
+  throw UsageError(
+      fmt::format("no crawl at {}; to begin one, give URLs or -s SEEDS after it", paths.directory));
+}
+
 }  // namespace
 
 void CheckCrawlInput(const CrawlPaths& paths, const CrawlOptions& options, const Config& config) {
   for (const std::string& typed : options.urls) {
     if (std::string url = typed; !NormalizeUrl(url) || typed.find_first_of("\r\n") != std::string::npos) {
-      throw UsageError(fmt::format("\"{}\" is not a URL that starts with http:// or https://", typed));
+      throw UsageError(fmt::format("\"{}\" is not a URL that starts with http:// or https://{}", typed,
+                                   HintForWord(typed)));
     }
   }
+  RefusePartOfCrawl(paths);
   if (options.seeds) ListSeedFiles(*options.seeds);
   if (options.sitemaps) ListSeedFiles(*options.sitemaps);
   PublishAbandonedImports(paths.segments);  // They may be all that there is.
   if (!options.seeds && !options.sitemaps && options.urls.empty() &&
       NewImports(paths.crawldb, paths.segments).empty()) {
-    CurrentTable(paths.crawldb, "crawldb");
+    RequireBegunCrawl(paths);
   }
   Scope::ForNewCrawl(config);
   const Selector selector(config, 0, std::nullopt);

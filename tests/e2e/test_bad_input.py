@@ -64,6 +64,37 @@ def test_an_unknown_flag(refusal, command):
     assert "-noSuchFlag" in refusal(command + " -noSuchFlag")
 
 
+@pytest.mark.parametrize(
+    ("command", "advice"),
+    [
+        ("serach . apples", "did you mean search?"),
+        ("-D a=b dedup crawldb", "the command must come before -D"),
+        ("generate crawldb segments --top 5", "did you mean -topN?"),
+        ("crawl new seeds", "a file of seeds goes after -s"),
+        ("crawl . http.timeout=5", "a property goes after -D"),
+        ("crawl segments http://127.0.0.1:1/", "is a part of a crawl; did you mean .?"),
+        ("inject . seeds", "is a whole crawl; did you mean ./crawldb?"),
+        (f"invertlinks . {SEGMENT}", "is a whole crawl; did you mean ./linkdb?"),
+        ("readdb . -stats", "did you mean ./crawldb?"),
+        ("why http://127.0.0.1:1/ .", "CRAWL_DIR must come before the URL"),
+        ("history . 127.0.0.1:1/a", "is not a whole URL"),
+    ],
+)
+def test_a_newcomers_slip_is_told_what_to_type(refusal, command, advice):
+    assert advice in refusal(command)
+
+
+def test_segments_in_the_place_of_a_crawl(refusal, tmp_path):
+    shutil.copytree(tmp_path / "segments", tmp_path / "imported")
+    assert "move them into imported/segments" in refusal("crawl imported")
+
+
+def test_flags_in_the_manner_of_other_programs(nutch):
+    assert nutch("readdb", "-h").stdout.startswith("Usage: nutch readdb")
+    url = "http://127.0.0.1:1/?a=b"
+    assert nutch("readdb", "crawldb", f"--url={url}").stdout.startswith(f"URL: {url}\n")
+
+
 @pytest.mark.parametrize("name", [command.split()[0] for command in GOOD_COMMANDS])
 def test_no_arguments(refusal, name):
     assert "Usage:" in refusal(name)

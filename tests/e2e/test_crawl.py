@@ -148,7 +148,11 @@ def test_an_unreachable_host_costs_only_its_own_pages(nutch, serve):
 
 @pytest.mark.parametrize(
     ("args", "message"),
-    [(["c", "docs.example.test"], "http://"), (["http://a.test/"], "CRAWL_DIR"), (["c"], "no crawldb")],
+    [
+        (["c", "docs.example.test"], "http://"),
+        (["http://a.test/"], "CRAWL_DIR"),
+        (["c"], "no crawl at c; to begin one"),
+    ],
 )
 def test_a_mistake_leaves_nothing_behind(nutch, tmp_path, args, message):
     assert message in nutch.fails("crawl", *args)

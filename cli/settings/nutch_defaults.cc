@@ -1,4 +1,4 @@
-#include "cli/upkeep/settings/nutch_defaults.h"
+#include "cli/settings/nutch_defaults.h"
 
 #include <algorithm>
 #include <vector>

@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "base/strings.h"
-#include "cli/archive/commands.h"
+#include "cli/commands.h"
 
 namespace nuthatch {
 namespace {

@@ -1,10 +1,9 @@
-#include "cli/upkeep/settings/known_properties.h"
+#include "cli/settings/known_properties.h"
 
 #include <algorithm>
-#include <numeric>
+#include <functional>
 #include <string>
 
-#include "base/strings.h"
 #include "crawler/url/wildcard.h"
 
 namespace nuthatch {
@@ -29,21 +28,6 @@ std::vector<std::string> PropertyGlobs() {
   return globs;
 }
 
-// Levenshtein's distance, ignoring case.
-size_t KeystrokesBetween(std::string_view a, std::string_view b) {
-  std::vector<size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char c : a) {
-    size_t diagonal = row[0]++;
-    for (size_t j = 1; j <= b.size(); ++j) {
-      const size_t replaced = diagonal + (ToLowerAscii(c) == ToLowerAscii(b[j - 1]) ? 0 : 1);
-      diagonal = row[j];
-      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
-    }
-  }
-  return row.back();
-}
-
 }  // namespace
 
 const std::vector<std::string_view>& HonouredProperties() {
@@ -62,19 +46,6 @@ bool IsHonoured(std::string_view property) {
   return std::any_of(globs.begin(), globs.end(), [property](const std::string& glob) {
     return MatchesWildcards(glob, property, WildcardExtent::kWholeText);
   });
-}
-
-std::optional<std::string_view> NearestHonoured(std::string_view property) {
-  std::optional<std::string_view> nearest;
-  size_t least = 3;
-  for (const std::string_view name : HonouredProperties()) {
-    if (property.size() >= name.size() + least) continue;
-    const size_t keystrokes = KeystrokesBetween(property, name);
-    if (keystrokes >= least) continue;
-    least = keystrokes;
-    nearest = name;
-  }
-  return nearest;
 }
 
 }  // namespace nuthatch

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -13,8 +12,5 @@ std::vector<std::string_view> SpeltPropertyNames();
 const std::vector<std::string_view>& HonouredProperties();
 
 bool IsHonoured(std::string_view property);
-
-// An honoured property that is at most a few keystrokes away.
-std::optional<std::string_view> NearestHonoured(std::string_view property);
 
 }  // namespace nuthatch

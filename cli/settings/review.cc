@@ -1,4 +1,4 @@
-#include "cli/upkeep/settings/review.h"
+#include "cli/settings/review.h"
 
 #include <fmt/core.h>
 
@@ -9,8 +9,9 @@
 #include "base/error.h"
 #include "base/strings.h"
 #include "base/xml.h"
-#include "cli/upkeep/settings/known_properties.h"
-#include "cli/upkeep/settings/nutch_defaults.h"
+#include "cli/help/suggestion.h"
+#include "cli/settings/known_properties.h"
+#include "cli/settings/nutch_defaults.h"
 #include "crawler/url/plugins.h"
 #include "crawler/url/rule_source.h"
 #include "crawler/url/url_plugin.h"
@@ -90,10 +91,9 @@ void ReviewProperties(const Config& config, Remarks& remarks) {
     const std::optional<std::string_view> usual = NutchDefault(name);
     if (usual == "${fetcher.server.delay}" && value == config.String("fetcher.server.delay")) continue;
     if (MeansNothingHere(name) || IsAlwaysSo(name, value)) continue;
-    const std::optional<std::string_view> nearest = usual ? std::nullopt : NearestHonoured(name);
     remarks.push_back(fmt::format("{}: {} is not a setting of Nuthatch's, and has no effect{}",
                                   config.Origin(name), name,
-                                  nearest ? fmt::format("; did you mean {}?", *nearest) : ""));
+                                  usual ? "" : DidYouMean(name, HonouredProperties())));
   }
 }
 

@@ -4,8 +4,8 @@
 #include <map>
 
 #include "base/strings.h"
-#include "cli/upkeep/commands.h"
-#include "cli/upkeep/settings/known_properties.h"
+#include "cli/commands.h"
+#include "cli/settings/known_properties.h"
 
 namespace nuthatch {
 namespace {

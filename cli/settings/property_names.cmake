@@ -5,8 +5,8 @@
 # of a format, or end in a dot as a prefix; a prefix of one word counts only in a call of Entries.
 
 cmake_minimum_required(VERSION 3.25)
-cmake_path(SET root NORMALIZE ${CMAKE_CURRENT_LIST_DIR}/../../..)
-foreach(folder base segment mapreduce crawler shard indexer searcher rpc deploy cli)
+cmake_path(SET root NORMALIZE ${CMAKE_CURRENT_LIST_DIR}/../..)
+foreach(folder base segment mapreduce crawler shard indexer archive searcher rpc deploy cli)
   list(APPEND globs ${root}${folder}/*.cc ${root}${folder}/*.h)
 endforeach()
 
@@ -21,7 +21,7 @@ if(NOT CMAKE_SCRIPT_MODE_FILE)
 endif()
 
 file(GLOB_RECURSE scanned ${globs})
-list(FILTER scanned EXCLUDE REGEX "/cli/upkeep/settings/[^/]*$")
+list(FILTER scanned EXCLUDE REGEX "/cli/settings/[^/]*$")
 foreach(file IN LISTS scanned)
   file(READ ${file} text)
   if("${text}" MATCHES "[cC]onfig")
@@ -39,7 +39,7 @@ list(TRANSFORM names REPLACE "\\.\\.\"" ".\"")
 list(REMOVE_DUPLICATES names)
 list(SORT names)
 list(JOIN names ",\n" names)
-file(WRITE ${output} "#include \"cli/upkeep/settings/known_properties.h\"
+file(WRITE ${output} "#include \"cli/settings/known_properties.h\"
 std::vector<std::string_view> nuthatch::SpeltPropertyNames() {
 return {${names}};
 }

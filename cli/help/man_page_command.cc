@@ -2,7 +2,7 @@
 
 #include "base/strings.h"
 #include "base/version.h"
-#include "cli/archive/commands.h"
+#include "cli/commands.h"
 
 namespace nuthatch {
 namespace {
@@ -32,8 +32,7 @@ constexpr std::string_view kManPageTail = R"(.SH ENVIRONMENT
 A Nutch configuration directory, with nutch\-site.xml and URL rule files.
 .SH EXIT STATUS
 0 on success and 255 on failure.
-.B generate
-exits with 1 when nothing is due.
+1 when \fBgenerate\fR finds nothing due, \fBhistory\fR no version, \fBcheck\fR damage or \fBstatus \-check\fR a problem.
 .SH EXAMPLES
 .nf
 nutch crawl mycrawl https://docs.example.org/

@@ -1,7 +1,0 @@
-#include "cli/export/commands.h"
-
-namespace nuthatch {
-
-std::vector<Command> ExportCommands() { return {ExportCommand(), HistoryCommand(), StreamCommand()}; }
-
-}  // namespace nuthatch
