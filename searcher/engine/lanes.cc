@@ -227,9 +227,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace nuthatch::searcher {
 
-HWY_EXPORT(TargetKernels);
-
-const LaneKernels& ChooseLaneKernels() { return *HWY_DYNAMIC_DISPATCH(TargetKernels)(); }
+const LaneKernels& ChooseLaneKernels() { return *NUTHATCH_FOR_THIS_CPU(TargetKernels)(); }
 
 }  // namespace nuthatch::searcher
 #endif

@@ -13,12 +13,21 @@ constexpr int32_t kMinRememberedDocFreq = 128;
 
 FieldStatistics CountLiveLengths(std::span<const uint8_t> norms, const shard::LiveDocs& live) {
   if (norms.empty()) return {live.live_count(), live.live_count()};
-  std::array<int64_t, 256> counts{};
-  for (size_t doc = 0; doc < norms.size(); ++doc) counts[norms[doc]] += live.IsLive(doc) ? 1 : 0;
+  static constexpr auto kLengths = [] {
+    std::array<uint32_t, 256> lengths{};
+    for (size_t norm = 0; norm < lengths.size(); ++norm) lengths[norm] = shard::NormToLength(norm);
+    return lengths;
+  }();
+  // Each `nutch search` pays for this, so the few deleted documents are taken off afterwards.
   FieldStatistics statistics;
-  for (size_t norm = 1; norm < counts.size(); ++norm) {
-    statistics.doc_count += counts[norm];
-    statistics.total_length += counts[norm] * shard::NormToLength(norm);
+  const auto add = [&](uint8_t norm, int64_t sign) {
+    statistics.doc_count += norm != 0 ? sign : 0;
+    statistics.total_length += sign * kLengths[norm];
+  };
+  for (const uint8_t norm : norms) add(norm, 1);
+  for (uint32_t range = 0; range < live.words().size(); ++range) {
+    ForEachLane(~live.words()[range] & ExistingLanes(live.max_doc(), range),
+                [&](uint32_t lane) { add(norms[range * kLanes + lane], -1); });
   }
   return statistics;
 }

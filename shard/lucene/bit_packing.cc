@@ -39,8 +39,6 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace nuthatch::shard {
 
-HWY_EXPORT(SplitWords);
-
 namespace {
 
 // The lowest `bits` bits of every lane.
@@ -141,7 +139,7 @@ void PackBlock(const uint32_t* values, int bits, int lane_bits, uint8_t* packed)
 }
 
 void UnpackBlock(const uint8_t* packed, int bits, int lane_bits, uint32_t* values) {
-  const auto split = HWY_DYNAMIC_DISPATCH(SplitWords);
+  const auto split = NUTHATCH_FOR_THIS_CPU(SplitWords);
   alignas(32) uint32_t folded[kBlockSize + 8];
   const int rounds = lane_bits / bits;
   split(reinterpret_cast<const uint32_t*>(packed), 4 * bits, lane_bits - bits, bits, rounds,
