@@ -47,7 +47,9 @@ Searcher::Searcher(ShardSet shards, const Config& config)
 
 Results Searcher::Search(const Request& request) const {
   const Stopwatch stopwatch;
-  const PreparedQuery query = Prepare(request);
+  // A count scores nothing, so it needs no statistics.
+  const Survey none;
+  const PreparedQuery query = Prepare(request, request.count == 0 ? &none : nullptr);
   Ranking ranking = Rank(query, false);
   Results results = SummaryOf(request, ranking);
   results.hits = Describe(query, ranking.hits);

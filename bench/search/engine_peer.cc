@@ -36,10 +36,10 @@ Plan PlanOf(std::string line) {
   return {mark == '+' ? BooleanPlan{.must = terms} : BooleanPlan{.should = terms}};
 }
 
-// Looking up the terms and their statistics is timed, as it is for the peers.
+// Looking up the terms and their statistics is timed, as it is for the peers. None needs those for a count.
 std::string Answer(const Engine& engine, Plan& plan, int32_t depth) {
   const auto start = std::chrono::steady_clock::now();
-  Weigh(engine.Gather(plan, StatisticsScope::kLucene), plan);
+  if (depth > 0) Weigh(engine.Gather(plan, StatisticsScope::kLucene), plan);
   const TopDocs top = engine.Search(plan, {.count = depth, .exact_total = depth == 0});
   const std::chrono::nanoseconds took = std::chrono::steady_clock::now() - start;
 

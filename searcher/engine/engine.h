@@ -71,7 +71,7 @@ class Engine {
   // The counts that Weigh needs for `plan`, over these segments.
   Statistics Gather(const Plan& plan, StatisticsScope scope) const;
 
-  // Precondition: `plan` has been weighed. Throws UsageError once the deadline has passed.
+  // Precondition: `plan` has been weighed, if any hits are wanted. Throws UsageError past the deadline.
   TopDocs Search(const Plan& plan, const SearchRequest& request) const;
 
   // Empty when the document does not match.

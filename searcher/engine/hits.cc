@@ -23,7 +23,11 @@ std::optional<std::string> KeywordOf(const shard::SegmentReader& segment, const 
 }
 
 SegmentHits::SegmentHits(const shard::SegmentReader& segment, const SearchRequest& request, float floor)
-    : request_(request), wanted_(HitsWanted(request)), trim_size_(wanted_), floor_(floor) {
+    : request_(request),
+      wanted_(HitsWanted(request)),
+      is_descending_(request.sort && request.sort->descending),
+      trim_size_(wanted_),
+      floor_(floor) {
   if (request.sort) values_ = segment.Numbers(request.sort->field);
   if (!request.tie_field.empty()) ties_ = segment.Keywords(request.tie_field);
   if (request.key_limit) keys_ = segment.Keywords(request.key_limit->field);
@@ -31,10 +35,7 @@ SegmentHits::SegmentHits(const shard::SegmentReader& segment, const SearchReques
 }
 
 Merit SegmentHits::MeritOf(uint32_t doc, float score) const {
-  if (!request_.sort) return {score};
-  std::optional<int64_t> value = values_ == nullptr ? std::nullopt : values_->Get(doc);
-  if (value && !request_.sort->descending) value = ~*value;
-  return {0, value};
+  return request_.sort ? Merit{0, SortValueOf(doc)} : Merit{score};
 }
 
 SegmentHits::Candidate SegmentHits::CandidateOf(uint32_t doc, float score) const {
@@ -42,9 +43,8 @@ SegmentHits::Candidate SegmentHits::CandidateOf(uint32_t doc, float score) const
   const uint64_t tie = (ordinal ? uint64_t{INT32_MAX} - (*ordinal & INT32_MAX) : 0) << 32 | ~doc;
   // Scores are not negative, so their bits are in order.
   if (!request_.sort) return {std::bit_cast<uint32_t>(score), tie, score};
-  const std::optional<int64_t> value = MeritOf(doc, score).value;
-  if (!value) return {0, tie, score};
-  return {static_cast<uint64_t>(*value ^ INT64_MIN), tie | uint64_t{1} << 63, score};
+  const std::optional<int64_t> value = SortValueOf(doc);
+  return {RankOf(value), value ? tie | uint64_t{1} << 63 : tie, score};
 }
 
 void SegmentHits::Add(uint32_t doc, float score) {

@@ -31,7 +31,9 @@ class SegmentHits {
 
   // False if the document loses even with that score.
   bool MayWin(uint32_t doc, float score) const {
-    return !is_full_ || (!request_.sort && score > floor_) || CandidateOf(doc, score) > last_;
+    if (!is_full_) return true;
+    if (!request_.sort) return score > floor_ || CandidateOf(doc, score) > last_;
+    return RankOf(SortValueOf(doc)) >= last_.merit && CandidateOf(doc, score) > last_;
   }
 
   void Add(uint32_t doc, float score);
@@ -52,6 +54,13 @@ class SegmentHits {
     }
   };
 
+  // Greater is better.
+  std::optional<int64_t> SortValueOf(uint32_t doc) const {
+    const std::optional<int64_t> value = values_ == nullptr ? std::nullopt : values_->Get(doc);
+    return value && !is_descending_ ? ~*value : value;
+  }
+  static uint64_t RankOf(std::optional<int64_t> value) { return value.value_or(INT64_MIN) ^ INT64_MIN; }
+
   Candidate CandidateOf(uint32_t doc, float score) const;
   Merit MeritOf(uint32_t doc, float score) const;
   void ReplaceWorst(const Candidate& candidate);
@@ -60,6 +69,7 @@ class SegmentHits {
 
   const SearchRequest& request_;
   size_t wanted_;
+  bool is_descending_;
   const shard::NumericColumn* values_ = nullptr;
   const shard::KeywordColumn* ties_ = nullptr;
   const shard::KeywordColumn* keys_ = nullptr;

@@ -34,12 +34,15 @@ class TermWalk {
             const std::function<void(std::string_view term, int edits)>& visit);
 
  private:
-  void CountStep();
-
   SegmentList segments_;
   std::string_view field_;
   Deadline deadline_;
   uint32_t steps_ = 0;
 };
+
+// Visits each term that begins with `prefix` once, in order, with the sum of its document frequencies over
+// the segments and fields. Throws as a TermWalk does.
+void ForEachContinuation(SegmentList segments, std::span<const std::string> fields, std::string_view prefix,
+                         Deadline deadline, const std::function<void(std::string_view, int64_t)>& visit);
 
 }  // namespace nuthatch::searcher

@@ -113,21 +113,16 @@ std::vector<std::string> Suggester::Complete(std::string_view text, size_t count
 
 // The commonest terms that begin with `prefix`.
 std::vector<FacetCount> Suggester::Continuations(const std::string& prefix, size_t count) const {
-  std::map<std::string, int64_t, std::less<>> doc_freqs;
-  for (const std::string& field : fields_) {
-    TermWalk(segments_, field, deadline_).From(prefix, [&](shard::TermsCursor& cursor) {
-      if (!cursor.term().starts_with(prefix)) return false;
-      doc_freqs[std::string(cursor.term())] += cursor.info().doc_freq;
-      return true;
-    });
-  }
-  std::vector<std::pair<int64_t, std::string_view>> ranked;
-  ranked.reserve(doc_freqs.size());
-  for (const auto& [term, doc_freq] : doc_freqs) ranked.emplace_back(-doc_freq, term);
-  const auto end = ranked.begin() + static_cast<ptrdiff_t>(std::min(count, ranked.size()));
-  std::partial_sort(ranked.begin(), end, ranked.end());
+  // The frequency is negated, so the worst comes last. Terms arrive in order, so a later one loses a tie.
+  std::set<std::pair<int64_t, std::string>> best;
+  ForEachContinuation(segments_, fields_, prefix, deadline_, [&](std::string_view term, int64_t doc_freq) {
+    if (best.size() == count && -doc_freq >= best.rbegin()->first) return;
+    best.emplace(-doc_freq, term);
+    if (best.size() > count) best.erase(std::prev(best.end()));
+  });
   std::vector<std::string> terms;
-  for (auto each = ranked.begin(); each != end; ++each) terms.emplace_back(each->second);
+  terms.reserve(best.size());
+  for (const auto& [rank, term] : best) terms.push_back(term);
   return ByLiveDocuments(terms);
 }
 
