@@ -5,6 +5,7 @@
 #include "base/directory.h"
 #include "base/parallel.h"
 #include "base/strings.h"
+#include "deploy/crawl/index_cache.h"
 #include "segment/layout.h"
 #include "segment/records/content.h"
 #include "segment/records/crawl_datum.h"
@@ -26,17 +27,31 @@ std::string HomePart(const std::string& table, const std::string& url) {
   return IsDirectory(home) ? home : "";
 }
 
+// Stands before the URL's records. A crawl may replace the table at any moment, and the index must be the
+// data's own. On HDFS, making sure would cost more requests than all the rest.
+std::unique_ptr<PartReader> OpenNear(const std::string& part, std::string_view java_class,
+                                     const std::string& url) {
+  static MapFileIndexCache indexes;
+  while (true) {
+    const std::optional<FileFacts> facts = IsRemote(part) ? std::nullopt : Examine(JoinPath(part, "index"));
+    auto reader = std::make_unique<PartReader>(JoinPath(part, "data"), java_class);
+    const auto index = facts ? indexes.Get(part, *facts) : std::make_shared<const MapFileIndex>(part);
+    if (!index) continue;
+    reader->Seek(std::max(reader->Position(), index->ScanStart(url)));
+    return reader;
+  }
+}
+
 // A TableLookup opens every part, which on HDFS costs several requests for each.
 template <typename Record>
 std::vector<Record> AllRecords(const std::string& table, const std::string& url) {
   if (!Exists(table)) return {};
   const std::string home = HomePart(table, url);
   if (home.empty()) return TableLookup(table, Record::kJavaClass).Find<Record>(url);
-  PartReader part(JoinPath(home, "data"), Record::kJavaClass);
-  part.Seek(std::max(part.Position(), MapFileIndex(home).ScanStart(url)));
+  const std::unique_ptr<PartReader> part = OpenNear(home, Record::kJavaClass, url);
   std::vector<Record> records;
-  while (part.Next() && part.Key() <= url) {
-    if (part.Key() == url) records.push_back(part.Read<Record>());
+  while (part->Next() && part->Key() <= url) {
+    if (part->Key() == url) records.push_back(part->Read<Record>());
   }
   return records;
 }

@@ -99,6 +99,10 @@ std::string ScanCrawlDb(const std::string& table) {
                      LargestAsJson(hosts), LargestAsJson(failures));
 }
 
+std::string CountsNote(std::string_view note) {
+  return fmt::format(R"({},"note":{})", kNoCounts, JsonString(note));
+}
+
 // Compaction may remove the segment at any moment.
 uint64_t StoredBytes(const std::string& segment) {
   try {
@@ -123,29 +127,32 @@ std::string RoundAsJson(const std::string& segment) {
 CrawlStatusReader::CrawlStatusReader(std::string crawl, const Config& config)
     : crawl_(std::move(crawl)),
       most_scanned_bytes_(config.Int("serve.hdfs.crawldb.mb", 256, 0, INT32_MAX) * 1'000'000),
-      counts_(kNoCounts) {}
+      counts_(CountsNote("The URLs have not been counted yet")) {}
 
 std::string CrawlStatusReader::Json() {
+  // A large crawldb takes seconds, and callers who all waited would leave no thread for health checks.
+  if (const std::unique_lock scanning(scan_mutex_, std::try_to_lock); scanning) RefreshCounts();
   const std::lock_guard lock(mutex_);
-  if (SteadyMicros() >= next_scan_at_) RefreshCounts();
   if (SteadyMicros() >= next_listing_at_) RefreshRounds();
   return fmt::format("{{{},{}}}", counts_, rounds_);
 }
 
 void CrawlStatusReader::RefreshCounts() {
+  if (SteadyMicros() < next_scan_at_) return;
   const std::string table = JoinPath(JoinPath(crawl_, "crawldb"), kCurrent);
   const std::optional<FileFacts> facts = Examine(table);
   if (!facts || std::pair(facts->id, facts->modified_nanos) == scanned_version_) return;
   const Stopwatch stopwatch;
-  if (const uint64_t bytes = IsRemote(table) ? TableBytes(table) : 0; bytes > most_scanned_bytes_) {
-    const std::string note = fmt::format(
-        "URLs are not counted here, since the crawldb on HDFS has {}, over serve.hdfs.crawldb.mb. "
-        "Run: nutch readdb {} -stats",
-        HumanBytes(bytes), ParentPath(table));
-    counts_ = fmt::format(R"({},"note":{})", kNoCounts, JsonString(note));
-  } else {
-    counts_ = ScanCrawlDb(table);
-  }
+  const uint64_t remote_bytes = IsRemote(table) ? TableBytes(table) : 0;
+  std::string counts =
+      remote_bytes <= most_scanned_bytes_
+          ? ScanCrawlDb(table)
+          : CountsNote(fmt::format(
+                "URLs are not counted here, since the crawldb on HDFS has {}, over serve.hdfs.crawldb.mb. "
+                "Run: nutch readdb {} -stats",
+                HumanBytes(remote_bytes), ParentPath(table)));
+  const std::lock_guard lock(mutex_);
+  counts_ = std::move(counts);
   scanned_version_ = {facts->id, facts->modified_nanos};
   next_scan_at_ = SteadyMicros() + kRestPerWork * stopwatch.Micros();
 }
