@@ -40,8 +40,8 @@ def _of_process(pid: int) -> dict[str, float]:
         folder = Path(f"/proc/{member}")
         with contextlib.suppress(OSError, IndexError):  # It has just ended.
             total["memory, MB"] += private_bytes(member) / 1e6
-            total["descriptors"] += len(os.listdir(folder / "fd"))
-            total["threads"] += len(os.listdir(folder / "task"))
+            total["descriptors"] += len(list((folder / "fd").iterdir()))
+            total["threads"] += len(list((folder / "task").iterdir()))
             total["mappings"] += (folder / "maps").read_bytes().count(b"\n")
     return total
 
@@ -53,7 +53,7 @@ def _of_folder(folder: Path) -> dict[str, float]:
         names += len(folders) + len(files)
         for name in files:
             with contextlib.suppress(FileNotFoundError):
-                facts = os.stat(f"{parent}/{name}")
+                facts = Path(parent, name).stat()
                 sizes[facts.st_ino] = facts.st_size
     return {"disk, MB": sum(sizes.values()) / 1e6, "files": names}
 

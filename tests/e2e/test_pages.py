@@ -1,34 +1,22 @@
 """The search page and the dashboard, in Chromium."""
 
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from fetching import links_to
 from records import index_records
+from rig.browser import chromium
 from rig.cluster import Cluster, wait_until
 from rig.nutch import FULL_SPEED, Nutch
-from rig.paths import MissingError
 from rig.scripted_server import Reply, ScriptedServer
 
 HOSTILE = '<img src=x onerror="window.hacked=1"><script>window.hacked=1</script>'
-QUIET = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-quic",
-    "--no-proxy-server",
-]
-ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE 127.0.0.2"
 
 
 @pytest.fixture(scope="module")
 def browser():
-    program = shutil.which("chromium")
-    if not program:
-        raise MissingError("there is no chromium on the path")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=[*QUIET, ONLY_LOOPBACK])
+    with chromium() as browser:
+        yield browser
 
 
 @pytest.fixture
