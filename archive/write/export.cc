@@ -8,8 +8,8 @@
 #include "archive/write/warc_job.h"
 #include "base/directory.h"
 #include "base/join_files.h"
+#include "base/new_directory.h"
 #include "base/progress.h"
-#include "crawler/read/new_directory.h"
 #include "crawler/read/sorted_scan.h"
 #include "segment/layout.h"
 

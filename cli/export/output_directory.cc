@@ -4,7 +4,7 @@
 
 #include "base/directory.h"
 #include "base/error.h"
-#include "crawler/read/new_directory.h"
+#include "base/new_directory.h"
 
 namespace nuthatch {
 

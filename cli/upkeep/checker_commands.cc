@@ -7,7 +7,7 @@
 #include "base/progress.h"
 #include "base/strings.h"
 #include "cli/commands.h"
-#include "crawler/check/page_probe.h"
+#include "crawler/probe/page_probe.h"
 #include "crawler/read/line_service.h"
 #include "crawler/url/url.h"
 #include "crawler/url/url_plugin.h"

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "base/file.h"
+#include "base/new_directory.h"
 #include "crawler/db/lambda_tasks.h"
-#include "crawler/read/new_directory.h"
 #include "crawler/url/host.h"
 #include "crawler/url/rule_source.h"
 #include "crawler/url/url.h"

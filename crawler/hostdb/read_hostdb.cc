@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "base/directory.h"
-#include "crawler/read/new_directory.h"
+#include "base/new_directory.h"
 #include "crawler/url/url.h"
 
 namespace nuthatch {

@@ -5,12 +5,12 @@
 #include <random>
 
 #include "base/directory.h"
+#include "base/new_directory.h"
 #include "base/sort/sorter.h"
 #include "base/strings.h"
 #include "crawler/db/expression.h"
 #include "crawler/db/sort_keys.h"
 #include "crawler/read/datum_formats.h"
-#include "crawler/read/new_directory.h"
 #include "crawler/read/sorted_scan.h"
 #include "crawler/url/pattern.h"
 #include "crawler/url/url.h"

@@ -6,11 +6,11 @@
 
 #include "base/clock.h"
 #include "base/directory.h"
+#include "base/new_directory.h"
 #include "base/progress.h"
 #include "base/sort/sorter.h"
 #include "base/strings.h"
 #include "crawler/parse/charset.h"
-#include "crawler/read/new_directory.h"
 #include "segment/layout.h"
 #include "segment/records/describe.h"
 #include "segment/table.h"

@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
 #include "base/config.h"
+#include "base/new_directory.h"
 #include "crawler/db/database.h"
 #include "crawler/db/lambda_tasks.h"
 #include "crawler/db/sort_keys.h"
-#include "crawler/read/new_directory.h"
 #include "crawler/url/url.h"
 #include "crawler/webgraph/graph_records.h"
 #include "crawler/webgraph/web_graph.h"

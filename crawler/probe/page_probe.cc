@@ -1,4 +1,4 @@
-#include "crawler/check/page_probe.h"
+#include "crawler/probe/page_probe.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "crawler/read/new_directory.h"
+#include "base/new_directory.h"
 
 #include <fmt/core.h>
 
