@@ -38,6 +38,9 @@ int RunCommand(const Command& command, Arguments arguments) {
     return code;
   } catch (const UsageError& error) {
     Log(fmt::format("nutch {}: {}\nUsage: {}", command.name, error.what(), command.usage));
+  } catch (const CorruptError& error) {
+    Log(fmt::format("nutch {}: {}{}", command.name, error.what(),
+                    command.name == "check" ? "" : "; try `nutch check -repair` on its crawl or index"));
   } catch (const std::bad_alloc&) {
     Log(fmt::format("nutch {}: out of memory", command.name));
   } catch (const std::exception& error) {

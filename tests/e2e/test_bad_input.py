@@ -70,6 +70,7 @@ def test_an_unknown_flag(refusal, command):
         ("serach . apples", "did you mean search?"),
         ("-D a=b dedup crawldb", "the command must come before -D"),
         ("generate crawldb segments --top 5", "did you mean -topN?"),
+        ("serve . -port 1", "unknown flag -port\n"),
         ("crawl new seeds", "a file of seeds goes after -s"),
         ("crawl . http.timeout=5", "a property goes after -D"),
         ("crawl segments http://127.0.0.1:1/", "is a part of a crawl; did you mean .?"),
@@ -82,6 +83,12 @@ def test_an_unknown_flag(refusal, command):
 )
 def test_a_newcomers_slip_is_told_what_to_type(refusal, command, advice):
     assert advice in refusal(command)
+
+
+def test_damage_points_to_the_repair(refusal, tmp_path):
+    data = tmp_path / CRAWLDB_DATA
+    data.write_bytes(data.read_bytes()[:300])
+    assert "nutch check -repair" in refusal("dedup crawldb")
 
 
 def test_segments_in_the_place_of_a_crawl(refusal, tmp_path):
