@@ -96,5 +96,6 @@ class Visitor:
     def _status(self) -> None:
         self.requests += 2
         assert not self.server.admin("status")["missing_shards"]
-        assert self.server.admin("crawl")["statuses"]
+        crawl = self.server.admin("crawl")
+        assert crawl.get("statuses"), crawl
         assert "nuthatch_queries_total" in self._get("/metrics").text

@@ -31,6 +31,12 @@ std::string ChecksumsOf(std::string_view bytes, size_t chunk_bytes) {
   return sums;
 }
 
+std::optional<InputFile> OpenChecksums(const std::string& path) {
+  return Exists(ChecksumPath(path)) ? std::optional<InputFile>(ChecksumPath(path)) : std::nullopt;
+}
+
+uint64_t LocalFileId(const std::string& path) { return Examine(path).value_or(FileFacts()).id; }
+
 }  // namespace
 
 CheckedOutput::CheckedOutput(const std::string& path) : data_(path), checksums_(ChecksumPath(path)) {
@@ -57,8 +63,15 @@ void CheckedOutput::Close() {
 }
 
 CheckedInput::CheckedInput(const std::string& path) : data_(path) {
-  if (!Exists(ChecksumPath(path))) return;
-  checksums_.emplace(ChecksumPath(path));
+  if (IsRemote(path)) checksums_ = OpenChecksums(path);
+  // A writer may replace the table at any moment, and one version's checksums would condemn another's data.
+  for (bool is_pair = IsRemote(path); !is_pair;) {
+    const uint64_t id = LocalFileId(path);
+    data_ = InputFile(path);
+    checksums_ = OpenChecksums(path);
+    is_pair = LocalFileId(path) == id;
+  }
+  if (!checksums_) return;
   char header[kChecksumHeaderBytes] = {};
   checksums_->Read(0, header, sizeof header);
   chunk_bytes_ = LoadBigEndian<uint32_t>(header + 4);

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <future>
 #include <random>
 
 #include "segment/layout.h"
@@ -40,6 +41,26 @@ TEST(SequenceFile, RangesThatTileItGiveEachRecordOnce) {
     }
     EXPECT_TRUE(found == written);
   }
+}
+
+TEST(SequenceFile, OpensWithItsOwnChecksumsWhileItsDirectoryIsReplaced) {
+  const TempDirectory temp;
+  const auto publish = [&](int version) {
+    const std::string staged = temp.Path(std::to_string(version));
+    CreateDirectories(staged);
+    SequenceWriter writer(JoinPath(staged, "file"), "any.Class", Compression::kNone);
+    writer.Append("key", std::to_string(version));
+    writer.Close();
+    PublishTree(staged, temp.Path("current"));
+  };
+  publish(0);
+  std::future<void> replacing = std::async(std::launch::async, [&] {
+    for (int version = 1; version < 60; ++version) publish(version);
+  });
+  while (replacing.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
+    ASSERT_TRUE(SequenceReader(temp.Path("current/file")).Next());
+  }
+  replacing.get();
 }
 
 TEST(SegmentWriter, SortsRecordsOfAnyOrderIntoPartsInLittleMemory) {
