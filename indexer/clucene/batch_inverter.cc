@@ -38,8 +38,7 @@ void CopyBatchTerms(lucene::index::IndexReader& reader, const std::wstring& fiel
       for (size_t i = 0; i < freq; ++i) positions[i] = postings.nextPosition();
       out.AddDocument(postings.doc(), freq, positions.data());
     }
-    term.resize(cursor.text().size());
-    std::copy(cursor.text().begin(), cursor.text().end(), term.begin());
+    TermOfBytes(cursor.text(), term);
     out.FinishTerm(term);
   }
 }

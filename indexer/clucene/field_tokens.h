@@ -15,6 +15,7 @@ class FieldTokens final : public lucene::analysis::TokenStream {
  public:
   enum class Spelling {
     // Each byte of UTF-8 as a character. CLucene then sorts terms as Lucene 10 does, and cuts none of them.
+    // TermOfBytes reads such a spelling.
     kBytes,
     kUtf16,
   };
@@ -42,6 +43,8 @@ class FieldTokens final : public lucene::analysis::TokenStream {
   uint32_t length_ = 0;
   std::string marks_;
 };
+
+void TermOfBytes(std::wstring_view spelling, std::string& term);
 
 // For an IndexWriter whose fields all bring their own tokens.
 class NoAnalyzer final : public lucene::analysis::Analyzer {

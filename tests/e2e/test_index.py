@@ -1,5 +1,6 @@
 """`nutch index`: shards that Lucene accepts, through updates, deletes and merges."""
 
+import itertools
 import json
 import shutil
 import zipfile
@@ -169,3 +170,12 @@ def test_the_classic_form_holds_the_same_documents(nutch):
     nutch("index", "-lucene", "classic", "-out", "back")
     assert ids(nutch.search("back", "last", "-raw")) == ["a"]
     assert nutch.search("back", "title:𠮷", "-raw")["hits"][0]["title"] == "𠮷野家"
+
+
+def test_words_that_clucene_hashes_alike_do_not_stall_it(nutch):
+    words = ["".join(parts) for parts in itertools.product(["na", "0c"], repeat=18)]
+    prefixes = [words[0][:size] for size in range(4, 12)]
+    # Quadratic time would be ten minutes, and so past the cap on any command.
+    index_records(nutch, [{"id": "a", "content": " ".join(words + prefixes)}])
+    answers = nutch.search_batch("index", [words[0], words[-1], *prefixes, words[0] + "a"], "-raw")
+    assert [answer["total"] for answer in answers] == [1] * 10 + [0]
