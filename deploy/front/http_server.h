@@ -8,6 +8,10 @@
 #include "deploy/front/http.h"
 #include "rpc/client/buffered_stream.h"
 
+namespace kj {
+class HttpHeaderTable;
+}
+
 namespace nuthatch::deploy {
 
 // HTTP/1.1 on KJ, with limits on a request's size and time. Belongs to one event loop.
@@ -22,8 +26,9 @@ class HttpServer {
   kj::Promise<void> Serve(rpc::BufferedStream& stream, std::function<kj::Promise<void>()> other);
 
  private:
-  class Service;
-  std::unique_ptr<Service> service_;
+  kj::Timer& timer_;
+  Handler handler_;
+  std::unique_ptr<kj::HttpHeaderTable> table_;
 };
 
 }  // namespace nuthatch::deploy

@@ -6,7 +6,7 @@
 namespace nuthatch::rpc {
 namespace {
 
-class BackendService final : public wire::SearchService::Server {
+class BackendService final : public Cancellable<wire::SearchService> {
  public:
   BackendService(Backend& backend, WorkQueue& queue) : backend_(backend), queue_(queue) {}
 
@@ -36,17 +36,17 @@ class BackendService final : public wire::SearchService::Server {
 
 class SearchGateService final : public wire::SearchGate::Server {
  public:
-  SearchGateService(TokenCheck& check, Backend& backend, WorkQueue& queue)
-      : check_(check), backend_(backend), queue_(queue) {}
+  SearchGateService(std::shared_ptr<TokenCheck> check, Backend& backend, WorkQueue& queue)
+      : check_(std::move(check)), backend_(backend), queue_(queue) {}
 
  private:
   kj::Promise<void> open(OpenContext context) override {
-    check_.Admit(StringOf(context.getParams().getToken()));
+    check_->Admit(StringOf(context.getParams().getToken()));
     context.getResults().setService(kj::heap<BackendService>(backend_, queue_));
     return kj::READY_NOW;
   }
 
-  TokenCheck& check_;
+  std::shared_ptr<TokenCheck> check_;
   Backend& backend_;
   WorkQueue& queue_;
 };
@@ -55,8 +55,8 @@ class SearchGateService final : public wire::SearchGate::Server {
 
 kj::Promise<void> ServeSearchRpc(kj::AsyncIoStream& stream, kj::Timer& timer, TokenCheck check,
                                  Backend& backend, WorkQueue& queue) {
-  return ServeRpc(stream, timer, std::move(check), [&](TokenCheck& held) {
-    return capnp::Capability::Client(kj::heap<SearchGateService>(held, backend, queue));
+  return ServeRpc(stream, timer, std::move(check), [&](std::shared_ptr<TokenCheck> held) {
+    return capnp::Capability::Client(kj::heap<SearchGateService>(std::move(held), backend, queue));
   });
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "rpc/client/buffered_stream.h"
+#include "rpc/client/sockets.h"
 
 namespace nuthatch::rpc {
 namespace {
@@ -44,8 +45,7 @@ Dialer::Dialer(ClientOptions options) : options_(std::move(options)), io_(kj::se
 Dialer::~Dialer() = default;
 
 kj::Own<Connection> Dialer::Dial(const std::string& address) {
-  auto stream = io_.provider->getNetwork().parseAddress(address).then(
-      [](kj::Own<kj::NetworkAddress> found) { return found->connect().attach(kj::mv(found)); });
+  auto stream = ConnectTo(*io_.lowLevelProvider, address);
   if (!options_.trusted_certificates.empty()) {
     stream =
         stream.then([this, host = address.substr(0, address.rfind(':'))](kj::Own<kj::AsyncIoStream> plain) {
@@ -68,6 +68,10 @@ kj::Exception Dialer::Timeout() {
 
 std::string CauseOf(const kj::Exception& exception) {
   std::string_view cause = exception.getDescription().cStr();
+  if (exception.getType() == kj::Exception::Type::UNIMPLEMENTED) {  // It names the interface that is there.
+    if (cause.find(":SearchGate;") != std::string_view::npos) return "this is a nutch serve, not a node";
+    if (cause.find(":NodeGate;") != std::string_view::npos) return "this is a node, not a nutch serve";
+  }
   // A failed system call: its source text, the cause, and its variables.
   if (const size_t call_end = cause.find("): ");
       call_end != std::string_view::npos && !cause.starts_with("remote")) {

@@ -46,7 +46,7 @@ ShardNumbers ReadShardNumbers(capnp::List<uint32_t>::Reader list) {
   return ReadEach(list, [](uint32_t number) { return number; });
 }
 
-class NodeService final : public wire::Node::Server {
+class NodeService final : public Cancellable<wire::Node> {
  public:
   explicit NodeService(NodeParts& parts) : parts_(parts), store_(parts.store) {}
 
@@ -185,16 +185,17 @@ class NodeService final : public wire::Node::Server {
 
 class NodeGateService final : public wire::NodeGate::Server {
  public:
-  NodeGateService(TokenCheck& check, NodeParts& parts) : check_(check), parts_(parts) {}
+  NodeGateService(std::shared_ptr<TokenCheck> check, NodeParts& parts)
+      : check_(std::move(check)), parts_(parts) {}
 
  private:
   kj::Promise<void> open(OpenContext context) override {
-    check_.Admit(StringOf(context.getParams().getToken()));
+    check_->Admit(StringOf(context.getParams().getToken()));
     context.getResults().setNode(kj::heap<NodeService>(parts_));
     return kj::READY_NOW;
   }
 
-  TokenCheck& check_;
+  std::shared_ptr<TokenCheck> check_;
   NodeParts& parts_;
 };
 
@@ -212,9 +213,10 @@ void ServeNode(NodeStore& store, const std::string& address, const Config& confi
                   .searches = {threads, static_cast<size_t>(config.Int("node.queue", 1024, 0))}};
   on_ready(listener.address());
   listener.Run([&](kj::AsyncIoStream& stream) {
-    return ServeRpc(stream, listener.timer(), TokenCheck(token, false, "node"), [&](TokenCheck& check) {
-      return capnp::Capability::Client(kj::heap<NodeGateService>(check, parts));
-    });
+    return ServeRpc(stream, listener.timer(), TokenCheck(token, false, "node"),
+                    [&](std::shared_ptr<TokenCheck> check) {
+                      return capnp::Capability::Client(kj::heap<NodeGateService>(std::move(check), parts));
+                    });
   });
 }
 

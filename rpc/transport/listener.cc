@@ -1,5 +1,6 @@
 #include "rpc/transport/listener.h"
 
+#include <capnp/serialize-async.h>
 #include <fmt/core.h>
 #include <kj/compat/tls.h>
 #include <netinet/in.h>
@@ -10,6 +11,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "rpc/client/dialer.h"
+#include "rpc/client/sockets.h"
 #include "rpc/transport/credentials.h"
 
 namespace nuthatch::rpc {
@@ -55,16 +57,40 @@ void KeepAlive(kj::AsyncIoStream& stream) {
   }
 }
 
+// Limits what is read, and only that. A network's own limit would hold for the answers that it sends too.
+class CallStream final : public capnp::MessageStream {
+ public:
+  using Segments = kj::ArrayPtr<const kj::ArrayPtr<const capnp::word>>;
+
+  explicit CallStream(kj::AsyncIoStream& stream) : inner_(stream) {}
+
+  kj::Promise<kj::Maybe<capnp::MessageReaderAndFds>> tryReadMessage(
+      kj::ArrayPtr<kj::AutoCloseFd> descriptors, capnp::ReaderOptions,
+      kj::ArrayPtr<capnp::word> scratch) override {
+    return inner_.tryReadMessage(descriptors, kCallLimits, scratch);
+  }
+  kj::Promise<void> writeMessage(kj::ArrayPtr<const int> descriptors, Segments message) override {
+    return inner_.writeMessage(descriptors, message);
+  }
+  kj::Promise<void> writeMessages(kj::ArrayPtr<Segments> messages) override {
+    return inner_.writeMessages(messages);
+  }
+  kj::Maybe<int> getSendBufferSize() override { return inner_.getSendBufferSize(); }
+  kj::Promise<void> end() override { return inner_.end(); }
+
+ private:
+  capnp::AsyncIoMessageStream inner_;
+};
+
 struct ServedConnection {
-  ServedConnection(kj::AsyncIoStream& stream, TokenCheck token_check,
-                   const std::function<capnp::Capability::Client(TokenCheck&)>& make_gate)
-      : check(std::move(token_check)),
-        network(stream, capnp::rpc::twoparty::Side::SERVER, kCallLimits),
-        rpc(capnp::makeRpcServer(network, make_gate(check))) {
+  ServedConnection(kj::AsyncIoStream& stream, capnp::Capability::Client gate)
+      : calls(stream),
+        network(calls, capnp::rpc::twoparty::Side::SERVER, {.traversalLimitInWords = UINT64_MAX}),
+        rpc(capnp::makeRpcServer(network, kj::mv(gate))) {
     rpc.setFlowLimit(2 * kCallLimits.traversalLimitInWords);
   }
 
-  TokenCheck check;
+  CallStream calls;
   capnp::TwoPartyVatNetwork network;
   capnp::RpcSystem<capnp::rpc::twoparty::VatId> rpc;
 };
@@ -78,9 +104,10 @@ Listener::Listener(const std::string& address, const Config& config)
     setrlimit(RLIMIT_NOFILE, &files);
   }
   try {
-    port_ = io_.provider->getNetwork().parseAddress(address).wait(io_.waitScope)->listen();
+    port_ = ListenOn(*io_.lowLevelProvider, address);
   } catch (const kj::Exception& error) {
-    throw Error(fmt::format("cannot listen on {}: {}", address, CauseOf(error)));
+    throw Error(
+        fmt::format("cannot listen on {}: {}; -listen names another address", address, CauseOf(error)));
   }
   address_ = fmt::format("{}:{}", address.substr(0, address.rfind(':')), port_->getPort());
   is_loopback_ = IsOnLoopback(*port_);
@@ -127,10 +154,11 @@ void TokenCheck::Admit(std::string_view given) {
 }
 
 kj::Promise<void> ServeRpc(kj::AsyncIoStream& stream, kj::Timer& timer, TokenCheck check,
-                           const std::function<capnp::Capability::Client(TokenCheck&)>& make_gate) {
-  auto served = kj::heap<ServedConnection>(stream, std::move(check), make_gate);
-  auto unopened = timer.afterDelay(kGreetingTime).then([&check = served->check]() -> kj::Promise<void> {
-    if (check.has_admitted()) return kj::NEVER_DONE;
+                           const GateMaker& make_gate) {
+  const auto shared = std::make_shared<TokenCheck>(std::move(check));
+  auto served = kj::heap<ServedConnection>(stream, make_gate(shared));
+  auto unopened = timer.afterDelay(kGreetingTime).then([shared]() -> kj::Promise<void> {
+    if (shared->has_admitted()) return kj::NEVER_DONE;
     return kj::READY_NOW;
   });
   return served->network.onDisconnect().exclusiveJoin(kj::mv(unopened)).attach(kj::mv(served));

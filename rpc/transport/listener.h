@@ -4,6 +4,7 @@
 #include <kj/async-io.h>
 
 #include <functional>
+#include <memory>
 #include <string>
 
 #include "rpc/client/buffered_stream.h"
@@ -68,9 +69,29 @@ class TokenCheck {
   bool has_admitted_ = false;
 };
 
+// The base of a service whose calls end when their caller drops them or hangs up, so that a full queue is
+// not spent on answers that no one awaits. By default Cap'n Proto sees every call through.
+template <typename Interface>
+class Cancellable : public Interface::Server {
+  capnp::Capability::Server::DispatchCallResult dispatchCall(
+      uint64_t interface_id, uint16_t method_id,
+      capnp::CallContext<capnp::AnyPointer, capnp::AnyPointer> context) override {
+    auto call = Interface::Server::dispatchCall(interface_id, method_id, context);
+#if CAPNP_VERSION_MAJOR >= 1
+    call.allowCancellation = true;
+#else
+    context.allowCancellation();
+#endif
+    return call;
+  }
+};
+
+// A gate shares its check, since a call that has been read is made even if its connection has gone by then.
+using GateMaker = std::function<capnp::Capability::Client(std::shared_ptr<TokenCheck>)>;
+
 // Serves Cap'n Proto RPC on `stream` until it ends, or for ten seconds unless the gate that `make_gate` makes
 // has got a caller past the check.
 kj::Promise<void> ServeRpc(kj::AsyncIoStream& stream, kj::Timer& timer, TokenCheck check,
-                           const std::function<capnp::Capability::Client(TokenCheck&)>& make_gate);
+                           const GateMaker& make_gate);
 
 }  // namespace nuthatch::rpc
