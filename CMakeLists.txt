@@ -5,8 +5,12 @@ option(NUTHATCH_TESTS "Build the tests" OFF)
 option(NUTHATCH_BENCH "Build the benchmark programs" OFF)
 option(NUTHATCH_WERROR "Treat compiler warnings as errors" OFF)
 option(NUTHATCH_INSTALL "Build and install everything, not just what another project links" ${PROJECT_IS_TOP_LEVEL})
+set(NUTHATCH_SANITIZE "" CACHE STRING "Build with a sanitizer: thread, or address with undefined behaviour")
 
 include(cmake/toolchain.cmake)
+if(NUTHATCH_SANITIZE)
+  include(cmake/sanitizers.cmake)
+endif()
 include(cmake/folders.cmake)
 
 set(on_demand "")

@@ -40,7 +40,8 @@ class ScopedLimits {
  public:
   explicit ScopedLimits(const WorkerLimits& limits) {
     getrlimit(RLIMIT_DATA, &usual_);
-#ifndef __SANITIZE_ADDRESS__  // The sanitizer's shadow memory alone is past any cap.
+// A sanitizer's shadow memory alone is past any cap.
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
     const rlimit capped{std::min<rlim_t>(limits.memory_bytes, usual_.rlim_cur), usual_.rlim_max};
     setrlimit(RLIMIT_DATA, &capped);
 #endif

@@ -23,7 +23,7 @@ kj::Own<kj::TlsContext> TrustOnly(const std::string& pem) {
   kj::TlsContext::Options options;
   options.useSystemTrustStore = false;
   options.trustedCertificates = {trusted.data(), trusted.size()};
-  return kj::heap<kj::TlsContext>(options);
+  return kj::heap<kj::TlsContext>(kj::mv(options));
 }
 
 }  // namespace

@@ -32,7 +32,7 @@ kj::Own<kj::TlsContext> ServerTls(const Config& config) {
     kj::TlsContext::Options options;
     options.useSystemTrustStore = false;
     options.defaultKeypair = pair;
-    return kj::heap<kj::TlsContext>(options);
+    return kj::heap<kj::TlsContext>(kj::mv(options));
   } catch (const kj::Exception& error) {
     throw Error(fmt::format("cannot use {} and {} for TLS: {}", *certificate, *key, CauseOf(error)));
   }
