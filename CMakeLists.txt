@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(Nuthatch VERSION 0.1.0 LANGUAGES C CXX)
 
 option(NUTHATCH_TESTS "Build the tests" OFF)
@@ -11,6 +11,7 @@ include(cmake/toolchain.cmake)
 if(NUTHATCH_SANITIZE)
   include(cmake/sanitizers.cmake)
 endif()
+include(cmake/compiler_runtime.cmake)
 include(cmake/folders.cmake)
 
 set(on_demand "")

@@ -4,6 +4,8 @@ add_executable(nuthatch_parser main.cc)
 target_link_libraries(nuthatch_parser PRIVATE nuthatch_crawler)
 set_target_properties(nuthatch_parser PROPERTIES
   OUTPUT_NAME nutch-parser
+  INSTALL_RPATH $ORIGIN
+  BUILD_WITH_INSTALL_RPATH ON
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/nuthatch)
 
 # The list of removed pages is all that it needs of shard/.
@@ -19,6 +21,8 @@ target_link_options(nuthatch_segments
 set_target_properties(nuthatch_segments PROPERTIES
   OUTPUT_NAME nuthatch
   EXPORT_NAME segments
+  INSTALL_RPATH $ORIGIN/nuthatch
+  BUILD_WITH_INSTALL_RPATH ON
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib

@@ -11,14 +11,6 @@ namespace nuthatch {
 static_assert(std::endian::native == std::endian::little);
 
 template <std::unsigned_integral T>
-constexpr T SwapBytes(T value) {
-  if constexpr (sizeof(T) == 8) return __builtin_bswap64(value);
-  if constexpr (sizeof(T) == 4) return __builtin_bswap32(value);
-  if constexpr (sizeof(T) == 2) return __builtin_bswap16(value);
-  return value;
-}
-
-template <std::unsigned_integral T>
 T LoadLittleEndian(const void* bytes) {
   T value;
   std::memcpy(&value, bytes, sizeof value);
@@ -27,7 +19,7 @@ T LoadLittleEndian(const void* bytes) {
 
 template <std::unsigned_integral T>
 T LoadBigEndian(const void* bytes) {
-  return SwapBytes(LoadLittleEndian<T>(bytes));
+  return std::byteswap(LoadLittleEndian<T>(bytes));
 }
 
 template <std::unsigned_integral T>
@@ -37,7 +29,7 @@ void StoreLittleEndian(void* bytes, T value) {
 
 template <std::unsigned_integral T>
 void StoreBigEndian(void* bytes, T value) {
-  StoreLittleEndian(bytes, SwapBytes(value));
+  StoreLittleEndian(bytes, std::byteswap(value));
 }
 
 template <std::unsigned_integral T>
@@ -47,7 +39,7 @@ void AppendLittleEndian(std::string& out, T value) {
 
 template <std::unsigned_integral T>
 void AppendBigEndian(std::string& out, T value) {
-  AppendLittleEndian(out, SwapBytes(value));
+  AppendLittleEndian(out, std::byteswap(value));
 }
 
 }  // namespace nuthatch

@@ -84,7 +84,7 @@ std::string AbsolutePath(const std::string& path) {
 
 std::optional<FileFacts> Examine(const std::string& path) {
   if (IsRemote(path)) return hdfs::Examine(path);
-  struct stat status {};
+  struct stat status{};
   if (stat(path.c_str(), &status) != 0) {
     if (errno != ENOENT && errno != ENOTDIR) ThrowSystemError("examine", path);
     return std::nullopt;

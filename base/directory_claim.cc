@@ -30,7 +30,7 @@ DirectoryClaim DirectoryClaim::Await(const std::string& path, std::string_view m
 bool MayWriteIn(const std::string& directory) {
   if (!Exists(directory)) return MayWriteIn(ParentPath(directory));
   if (!IsRemote(directory)) return access(directory.c_str(), W_OK) == 0;
-  if (directory.find("/.snapshot/") != std::string::npos) return false;  // Whatever its permissions say.
+  if (directory.contains("/.snapshot/")) return false;  // Whatever its permissions say.
   const hdfs::Answer answer =
       hdfs::Ask({.method = "GET", .path = directory, .query = "op=CHECKACCESS&fsaction=-wx"});
   if (answer.exception.ends_with("AccessControlException")) return false;

@@ -79,7 +79,7 @@ InputFile::InputFile(std::string path) : path_(std::move(path)) {
     return;
   }
   descriptor_ = Descriptor::Open(path_, O_RDONLY);
-  struct stat status {};
+  struct stat status{};
   if (fstat(descriptor_.Get(), &status) != 0) ThrowSystemError("examine", path_);
   if (S_ISDIR(status.st_mode)) throw Error(path_ + " is a directory, not a file");
   size_ = static_cast<uint64_t>(status.st_size);
@@ -179,7 +179,7 @@ void ForEachPiece(const InputFile& file, const std::function<void(std::string_vi
 std::string ReadFile(const std::string& path) {
   constexpr size_t kMaxStreamedBytes = 64 << 20;
   const Descriptor file = Descriptor::Open(path, O_RDONLY);
-  struct stat status {};
+  struct stat status{};
   if (fstat(file.Get(), &status) != 0) ThrowSystemError("examine", path);
   const auto stated = static_cast<size_t>(status.st_size);  // Pipes and /proc state nothing.
   const size_t most = stated + kMaxStreamedBytes;

@@ -14,7 +14,7 @@ class DateScanner {
   explicit DateScanner(std::string_view text) : rest_(text) {}
 
   bool Take(std::string_view choices) {
-    if (rest_.empty() || choices.find(rest_[0]) == std::string_view::npos) return false;
+    if (rest_.empty() || !choices.contains(rest_[0])) return false;
     rest_.remove_prefix(1);
     return true;
   }

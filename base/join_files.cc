@@ -12,7 +12,7 @@
 namespace nuthatch {
 
 void RequireJoinable(const std::string& path) {
-  if (IsRemote(path) && path.find(',') != std::string::npos)
+  if (IsRemote(path) && path.contains(','))
     throw Error(fmt::format("HDFS cannot join files whose path has a comma; name another than {}", path));
 }
 

@@ -33,7 +33,7 @@ std::string WithoutByteOrderMark(std::string bytes) {
 bool IsUtf8Text(std::string_view bytes) {
   UErrorCode error = U_ZERO_ERROR;
   u_strFromUTF8(nullptr, 0, nullptr, bytes.data(), static_cast<int32_t>(bytes.size()), &error);
-  return error != U_INVALID_CHAR_FOUND && bytes.find('\0') == std::string_view::npos;
+  return error != U_INVALID_CHAR_FOUND && !bytes.contains('\0');
 }
 
 LineReader::LineReader(const std::string& path)

@@ -19,8 +19,8 @@ bool LockAtPath(const Descriptor& file, const std::string& path, int operation) 
     if (errno == EWOULDBLOCK || errno == EINTR) return false;
     ThrowSystemError("lock", path);
   }
-  struct stat held {};
-  struct stat named {};
+  struct stat held{};
+  struct stat named{};
   return fstat(file.Get(), &held) == 0 && stat(path.c_str(), &named) == 0 && held.st_ino == named.st_ino;
 }
 

@@ -1,4 +1,4 @@
-"""Any number of distinct pages from a seed. nginx puts each together as it is asked for, so none is a file."""
+"""Any number of distinct pages from a seed. nginx puts each together on request, so none is a file."""
 
 import itertools
 import random

@@ -25,7 +25,7 @@ class Cost:
     memory: int = 0  # The largest sum of resident sets; pages that processes share count once for each.
     exit_code: int = 0
 
-    def __add__(self, later: "Cost") -> "Cost":
+    def __add__(self, later: Cost) -> Cost:
         return Cost(self.wall + later.wall, self.cpu + later.cpu, max(self.memory, later.memory))
 
     def cells(self) -> list[str]:

@@ -36,7 +36,7 @@ def print_table(title: str, head: Sequence[str], rows: Sequence[Sequence[str]]) 
     rule = ["-" * widths[0], *("-" * (width - 1) + ":" for width in widths[1:])]
     print(f"\n{title}\n")
     for label, *figures in [head, rule, *rows]:
-        cells = [label.ljust(widths[0]), *map(str.rjust, figures, widths[1:])]
+        cells = [label.ljust(widths[0]), *map(str.rjust, figures, widths[1:], strict=True)]
         print("| " + " | ".join(cells) + " |", flush=True)
 
 

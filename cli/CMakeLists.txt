@@ -21,4 +21,5 @@ if(NUTHATCH_SANITIZE STREQUAL "thread")
 endif()
 target_link_libraries(nutch PRIVATE nuthatch_cli)
 add_dependencies(nutch nuthatch_segments)  # So that building `nutch` alone is enough for an install.
+set_target_properties(nutch PROPERTIES INSTALL_RPATH $ORIGIN/../lib/nuthatch BUILD_WITH_INSTALL_RPATH ON)
 install(TARGETS nutch EXPORT NuthatchTargets)

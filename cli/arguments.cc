@@ -31,7 +31,7 @@ void Arguments::TakeProperties(Config& config) {
     std::string_view setting;
     if (words_[i] == "-D") {
       if (++i < words_.size()) setting = words_[i];
-    } else if (words_[i].starts_with("-D") && words_[i].find('=') != std::string::npos) {
+    } else if (words_[i].starts_with("-D") && words_[i].contains('=')) {
       setting = std::string_view(words_[i]).substr(2);
     } else {
       kept.push_back(words_[i]);

@@ -99,7 +99,7 @@ int RunCrawl(Arguments& arguments, Config& config) {
   if (servers && !Exists(*servers))
     throw UsageError(fmt::format("there is no file {} for -servers", *servers));
   const std::vector<std::string> words = arguments.Rest({"CRAWL_DIR"}, Arguments::kAnyNumber);
-  if (words[0].find("://") != std::string::npos && !IsRemote(words[0]))
+  if (words[0].contains("://") && !IsRemote(words[0]))
     throw UsageError("CRAWL_DIR must come before the URLs");
   if (const auto rounds = words.size() == 2 ? ParseInt(words[1]) : std::nullopt) {
     options.rounds = *rounds < 0 ? INT64_MAX : *rounds;

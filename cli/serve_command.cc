@@ -69,7 +69,7 @@ int RunServe(Arguments& arguments, Config& config) {
       .cors_origins = TakeOrigins(arguments, "cors")};
   if (const auto file = arguments.Value("template")) {
     options.page_template = ReadFile(*file);
-    if (options.page_template.find("{{results}}") == std::string::npos) {
+    if (!options.page_template.contains("{{results}}")) {
       throw Error(fmt::format("{} must be in UTF-8 and hold {{{{results}}}}", *file));
     }
   }

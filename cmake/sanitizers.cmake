@@ -10,10 +10,6 @@ else()
   message(FATAL_ERROR "NUTHATCH_SANITIZE must be thread or address, not ${NUTHATCH_SANITIZE}")
 endif()
 
-# Warnings are left to the ordinary build: instrumented and joined sources draw false ones.
+# Warnings are left to the ordinary build: instrumented sources draw false ones.
 add_compile_options(${sanitizers} -O1 -g1 -fno-omit-frame-pointer -w)
 add_link_options(${sanitizers})
-
-# Most of the compiler's time goes into headers, so sources are joined.
-set(CMAKE_UNITY_BUILD ON)
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)

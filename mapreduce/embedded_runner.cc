@@ -25,8 +25,7 @@ class JobRun {
   Counters Run() {
     MapAll();
     Progress progress(job_.name, "keys");
-    ParallelFor(
-        job_.partitions, [&](size_t partition) { Reduce(partition, progress); }, options_.threads);
+    ParallelFor(job_.partitions, [&](size_t partition) { Reduce(partition, progress); }, options_.threads);
     return totals_;
   }
 

@@ -1,6 +1,7 @@
 #include "mapreduce/tasks.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/bytes.h"
 #include "mapreduce/groups.h"
@@ -63,7 +64,7 @@ class PartitionFilter final : public RecordStream {
   std::string_view Value() override { return part_->Value(); }
   [[noreturn]] void Reject(std::string_view cause) const override {
     part_->Reject(cause);
-    __builtin_unreachable();
+    std::unreachable();
   }
 
  private:

@@ -17,6 +17,12 @@ install_output(nutch.1 share/man/man1 man-page)
 install_output(nutch share/bash-completion/completions "completion bash")
 install_output(_nutch share/zsh/vendor-completions "completion zsh")
 
+foreach(library IN LISTS COMPILER_RUNTIME)
+  cmake_path(GET library FILENAME name)
+  file(REAL_PATH ${library} file)
+  install(FILES ${file} DESTINATION lib/nuthatch RENAME ${name})
+endforeach()
+
 install(DIRECTORY ../docs ../examples DESTINATION share/doc/nuthatch PATTERN __pycache__ EXCLUDE)
 install(FILES ../README.md ../CHANGELOG.md DESTINATION share/doc/nuthatch)
 install(FILES ../LICENSE DESTINATION share/doc/nuthatch RENAME copyright)

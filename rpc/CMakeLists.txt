@@ -23,6 +23,9 @@ target_include_directories(nuthatch_client PUBLIC ${PROJECT_SOURCE_DIR} ${PROJEC
 target_include_directories(nuthatch_client SYSTEM PUBLIC ${generated})
 target_link_libraries(nuthatch_client PUBLIC PkgConfig::capnp Threads::Threads)
 
+if(capnp_capnp-rpc_VERSION VERSION_LESS 1)
+  target_compile_options(nuthatch_client PUBLIC --include=${CMAKE_CURRENT_SOURCE_DIR}/client/kj_comparisons.h)
+endif()
 # g++ cannot follow kj::Maybe's flag, and takes each value in a promise for uninitialised.
 target_compile_options(nuthatch_client PUBLIC $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 

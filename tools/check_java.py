@@ -25,7 +25,7 @@ def shim_compiles_cleanly() -> bool:
 
 def compiles_cleanly(source: Path) -> bool:
     text = source.read_text()
-    marks = {"org.apache.lucene": java.LUCENE, ".minikdc.": java.HADOOP, ".solrj.": java.SOLRJ}
+    marks = {"org.apache.lucene": java.NEWEST_LUCENE, ".minikdc.": java.HADOOP, ".solrj.": java.SOLRJ}
     jars = next((jars for mark, jars in marks.items() if mark in text), java.NUTCH)
     try:
         jars.compile(source, "-Xlint:all,-path", "-Werror")

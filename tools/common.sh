@@ -7,6 +7,7 @@ ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 BUILD=$(realpath -m "${NUTHATCH_BUILD:-$ROOT/build}")
 CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/nuthatch
 VENV=$CACHE/venv
+PYTHON_VERSION=$(<"$ROOT/.python-version")
 
 step() { printf '\n==> %s\n' "$*" >&2; }
 
@@ -34,7 +35,7 @@ first_available() {
       return
     fi
   done
-  fail "this system's package sources have no $1; on Ubuntu, enable the universe component"
+  fail "this system's package sources have no $1"
 }
 
 as_root() {
@@ -68,30 +69,33 @@ install_packages() {
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -q --no-install-recommends "${names[@]}"
 }
 
+# has_version PROGRAM LEAST: judges by the first version that it prints.
+has_version() {
+  [[ $("$1" --version 2>/dev/null) =~ [0-9]+(\.[0-9]+)+ ]] &&
+    printf '%s\n' "$2" "${BASH_REMATCH[0]}" | sort --version-sort --check=quiet
+}
+
+require_version() {
+  has_version "$1" "$2" || fail "this needs $1 $2 or newer on the path; see docs/installing.md"
+}
+
 # install_python_tools REQUIREMENTS_FILE
 install_python_tools() {
   local stamp
   stamp=$VENV/installed-$(sha256sum <"$1" | cut -c 1-16)
-  [[ -e $stamp ]] && "$VENV/bin/python" -c '' && return
+  if ! has_version "$VENV/bin/python" "$PYTHON_VERSION"; then
+    require_version python3 "$PYTHON_VERSION"
+    python3 -m venv --clear "$VENV"
+  fi
+  [[ -e $stamp ]] && return
   step "Installing ${1#"$ROOT"/} in $VENV"
-  [[ -x $VENV/bin/pip ]] || python3 -m venv "$VENV"
   "$VENV/bin/pip" install --quiet --requirement "$1"
   touch "$stamp"
 }
 
-# Lucene 10 needs Java 21, which Ubuntu 24.04 has and Debian 12 has not.
-install_java_for_lucene() {
-  PYTHONPATH=$ROOT/tests "$VENV/bin/python" -c 'from rig import java; java.LUCENE.jdk' 2>/dev/null && return
-  if command -v micromamba >/dev/null; then
-    step "Installing Java 21 from conda-forge in $CACHE/jdk"
-    micromamba create --yes --quiet --prefix "$CACHE/jdk" --channel conda-forge openjdk=21
-  else
-    step "No Java 21 or newer, and no micromamba to fetch it: whatever needs Lucene 10 will be skipped"
-  fi
-}
-
 # configure [CMAKE_OPTION...]
 configure() {
+  require_version cmake 4.4
   CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja} cmake -S "$ROOT" -B "$BUILD" --log-level=WARNING "$@" >&2
 }
 

@@ -14,18 +14,11 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from rig.compilers import use_gccs_library
 from rig.paths import BUILD, ROOT
 
 # A program's main, and SIMD code that includes itself once for each instruction set, cannot share a unit.
 STANDS_ALONE = re.compile(r"^int main\(|hwy/foreach_target\.h", re.MULTILINE)
-
-# Cap'n Proto 0.9 counts on C++20 to derive these from their mirror images, which Clang 16 does not do.
-PRELUDE = """namespace kj {
-class StringPtr;
-bool operator==(const char*, const StringPtr&);  // NOLINT
-bool operator!=(const char*, const StringPtr&);  // NOLINT
-}  // namespace kj
-"""
 
 
 def folder_of(source: Path) -> str:
@@ -39,16 +32,22 @@ def preprocessor_flags(sources: list[Path]) -> list[str]:
     for entry in json.loads((BUILD / "compile_commands.json").read_text()):
         if Path(entry["file"]).resolve() in wanted:
             words = shlex.split(entry["command"].replace("-isystem ", "-isystem"))
-            flags += [word for word in words if word.startswith(("-I", "-D", "-isystem"))]
+            flags += [word for word in words if word.startswith(("-I", "-D", "-isystem", "--include="))]
     return [flag for flag in dict.fromkeys(flags) if flag != "-DNDEBUG"]
 
 
 def is_tidy(sources: list[Path]) -> bool:
     unit = BUILD / "lint" / "-".join(sources[0].parts)
-    unit.write_text(PRELUDE + "".join(f'#include "{source}"\n' for source in sources))
-    command = ["clang-tidy-16", "--quiet", f"--config-file={ROOT}/.clang-tidy", str(unit)]
+    unit.write_text("".join(f'#include "{source}"\n' for source in sources))
+    command = ["clang-tidy-22", "--quiet", f"--config-file={ROOT}/.clang-tidy", str(unit)]
     command += [f"--header-filter=^{re.escape(str(ROOT))}/{folder_of(sources[0])}/"]
-    command += ["--", "-std=c++20", "-fno-caret-diagnostics", *preprocessor_flags(sources)]
+    command += [
+        "--",
+        "-std=c++23",
+        "-fno-caret-diagnostics",
+        use_gccs_library(),
+        *preprocessor_flags(sources),
+    ]
     result = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
     print(result.stdout, end="", flush=True)
     return result.returncode == 0

@@ -84,7 +84,7 @@ Capture CaptureOfRecord(const Record& record, size_t max_body_bytes) {
       TakeHttpHead(payload, capture);
     } while (capture.status / 100 == 1 && StartsHttpResponse(payload));
   } else if (!StartsWithIgnoreCase(fields.Get("Content-Type"), "application/http")) {
-    if (fields.Get("Content-Type").find('/') != std::string_view::npos) {
+    if (fields.Get("Content-Type").contains('/')) {
       capture.AddHeader("Content-Type", fields.Get("Content-Type"));
     }
   } else if (!is_revisit) {
@@ -97,8 +97,7 @@ Capture CaptureOfRecord(const Record& record, size_t max_body_bytes) {
   }
   if (const auto id = UriField(record, "WARC-Record-ID"); !id.empty()) capture.aliases.emplace_back(id);
   if (is_revisit) {
-    if (fields.Get("WARC-Profile").find("server-not-modified") != std::string_view::npos)
-      capture.status = 304;
+    if (fields.Get("WARC-Profile").contains("server-not-modified")) capture.status = 304;
     return capture;
   }
   capture.truncated =

@@ -65,8 +65,7 @@ WarcSummary ExportWarc(const std::string& output, const std::vector<std::string>
     if (IsRemote(output) && std::ranges::all_of(sources, IsRemote))
       return RunWarcJob(sources, options, is_file, directory, config, summary);
     OutputFile file(JoinPath(directory, WarcPartName(0, options)));
-    WriteWarcHere(
-        sources, options, [&](std::string_view bytes) { file.Write(bytes); }, summary);
+    WriteWarcHere(sources, options, [&](std::string_view bytes) { file.Write(bytes); }, summary);
     file.Sync();
     return std::vector{file.Path()};
   };

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/quoting.h"
 #include "base/strings.h"
 #include "crawler/parse/document_parser.h"

@@ -54,7 +54,7 @@ std::string EncodedPath(const std::string& path) {
 
 Answer FailureOf(const WebReply& reply, std::string_view server) {
   if (reply.status == 0) {
-    const bool is_untrusted = reply.is_hopeless && reply.failure.find("certificate") != std::string::npos;
+    const bool is_untrusted = reply.is_hopeless && reply.failure.contains("certificate");
     return {
         .exception = "NoReply",
         .message = fmt::format("{}: {}{}", server, reply.failure,
@@ -80,8 +80,7 @@ Answer FailureOf(const WebReply& reply, std::string_view server) {
 
 // A standby says so in the message when it is asked to check a token, or when a DataNode passes its word on.
 bool IsStandby(const Answer& answer) {
-  return answer.exception == "StandbyException" ||
-         answer.message.find("StandbyException") != std::string::npos;
+  return answer.exception == "StandbyException" || answer.message.contains("StandbyException");
 }
 
 bool MayPass(const WebReply& reply, const Answer& answer, bool is_from_data_node) {

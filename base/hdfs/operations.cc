@@ -31,8 +31,7 @@ std::string PermissionOf(unsigned all) {
 std::optional<FileFacts> StatusOf(const std::string& path) {
   const Answer answer = Ask({"GET", path, "op=GETFILESTATUS"});
   // HDFS takes a path through a file for a matter of access.
-  if (answer.IsMissing() || answer.message.find("is not a directory") != std::string::npos)
-    return std::nullopt;
+  if (answer.IsMissing() || answer.message.contains("is not a directory")) return std::nullopt;
   const boost::json::value status = boost::json::parse(answer.Require("examine", path).body).at("FileStatus");
   const bool is_directory = status.at("type") == "DIRECTORY";
   return FileFacts{is_directory, !is_directory, status.at("length").to_number<uint64_t>(),
@@ -108,7 +107,7 @@ bool RenameUnlessTaken(const std::string& from, const std::string& to) {
   Lease::RequireAll();
   const Answer answer = AskToRename(from, to);
   if (answer.was_repeated && answer.IsMissing() && StatusOf(to)) return true;
-  if (answer.message.find("destination directory is not empty") != std::string::npos) return false;
+  if (answer.message.contains("destination directory is not empty")) return false;
   answer.Require("rename", from + " to " + to);
   return true;
 }

@@ -65,7 +65,8 @@ public class LucenePeer {
     LogDocMergePolicy keepsOrder = new LogDocMergePolicy();
     keepsOrder.setNoCFSRatio(0);
     try (BufferedReader lines = Files.newBufferedReader(records);
-         IndexWriter writer = new IndexWriter(new MMapDirectory(index), writerConfig().setMergePolicy(keepsOrder))) {
+        IndexWriter writer =
+            new IndexWriter(new MMapDirectory(index), writerConfig().setMergePolicy(keepsOrder))) {
       addAll(lines, writer);
       writer.forceMerge(1);
     }
@@ -74,15 +75,15 @@ public class LucenePeer {
   private static void indexOnEveryCore(Path records, Path index) throws Exception {
     int cores = Runtime.getRuntime().availableProcessors();
     try (BufferedReader lines = Files.newBufferedReader(records);
-         IndexWriter writer = new IndexWriter(new MMapDirectory(index), writerConfig());
-         ExecutorService pool = Executors.newFixedThreadPool(cores)) {
+        IndexWriter writer = new IndexWriter(new MMapDirectory(index), writerConfig());
+        ExecutorService pool = Executors.newFixedThreadPool(cores)) {
       Callable<Boolean> task = () -> {
         addAll(lines, writer);
         return writer.flushNextBuffer(); // Or close() would flush every thread's buffer on one core.
       };
       for (Future<Boolean> result : pool.invokeAll(Collections.nCopies(cores, task))) {
-          result.get();
-        }
+        result.get();
+      }
     }
   }
 

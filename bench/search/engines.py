@@ -22,12 +22,13 @@ OUR_PEER = str(BUILD / "bin/engine_peer")
 
 def lucene_peer() -> list[str]:
     flags = ["--add-modules=jdk.incubator.vector", "--enable-native-access=ALL-UNNAMED"]
-    return java.LUCENE.command(HERE / "LucenePeer.java", *flags, "-XX:+UseParallelGC", "-Xms2g", "-Xmx2g")
+    flags += ["-XX:+UseParallelGC", "-Xms2g", "-Xmx2g"]
+    return java.NEWEST_LUCENE.command(HERE / "LucenePeer.java", *flags)
 
 
 def tantivy_peer() -> list[str]:
     if not shutil.which("cargo"):
-        raise MissingError("Tantivy needs Rust 1.88 or newer; install it, or leave Tantivy out of --engines")
+        raise MissingError("Tantivy needs Rust 1.100 or newer; install it, or leave Tantivy out of --engines")
     settings = {"RUSTFLAGS": "-C target-cpu=native", "CARGO_TARGET_DIR": str(WORK / "tantivy")}
     build = ["cargo", "build", "--release", "--quiet"]
     subprocess.run(build, cwd=HERE / "tantivy", env=os.environ | settings, check=True)

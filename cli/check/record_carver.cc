@@ -64,7 +64,7 @@ class Carver {
         failed_(file, bytes_),
         codec_(CodecNamedIn(bytes_.substr(0, kCarvedHeaderBytes))),
         has_own_checksums_(codec_ == Codec::kZlib || codec_ == Codec::kGzip) {
-    if (bytes_.substr(0, kCarvedHeaderBytes).find("UTF8") != std::string_view::npos) {
+    if (bytes_.substr(0, kCarvedHeaderBytes).contains("UTF8")) {
       throw Error(fmt::format("{} is of Nutch 0.8, whose records cannot be salvaged", file));
     }
   }

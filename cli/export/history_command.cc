@@ -105,7 +105,7 @@ int RunHistory(Arguments& arguments, Config&) {
     }
   } else {
     const std::vector<std::string> words = arguments.Rest({"CRAWL_DIR", "URL"});
-    if (words[1].find(":/") == std::string::npos) {
+    if (!words[1].contains(":/")) {
       throw UsageError(
           fmt::format("\"{}\" is not a whole URL; -domain and -prefix take parts of one", words[1]));
     }

@@ -32,8 +32,7 @@ bool IsUsageFlag(std::string_view word) {
 std::vector<std::string> WordsOfUsage(std::string_view usage) {
   std::string text(usage);
   std::replace_if(
-      text.begin(), text.end(),
-      [](char c) { return std::string_view("\n[](),.:;`").find(c) != std::string_view::npos; }, ' ');
+      text.begin(), text.end(), [](char c) { return std::string_view("\n[](),.:;`").contains(c); }, ' ');
   const std::vector<std::string_view> words = Split(text, ' ');
   return {words.begin(), words.end()};
 }
@@ -44,7 +43,7 @@ std::set<std::string> OffersOfUsage(std::string_view usage, std::string_view pre
   std::set<std::string> offers;
   if (wants_flag) offers = {"-D", "-help"};
   for (size_t i = 1; i < words.size(); ++i) {
-    const bool has_choices = words[i - 1] == previous && words[i].find('|') != std::string::npos;
+    const bool has_choices = words[i - 1] == previous && words[i].contains('|');
     for (const std::string_view choice : Split(words[i], '|')) {
       if (wants_flag ? IsUsageFlag(choice) : has_choices && ToLowerAscii(choice) == choice)
         offers.emplace(choice);

@@ -9,9 +9,7 @@
 namespace nuthatch {
 namespace {
 
-bool IsWholeName(std::string_view spelt) {
-  return !spelt.ends_with('.') && spelt.find('{') == std::string_view::npos;
-}
+bool IsWholeName(std::string_view spelt) { return !spelt.ends_with('.') && !spelt.contains('{'); }
 
 // A prefix of whole names, such as "search.", only gathers those, and admits no others.
 std::vector<std::string> PropertyGlobs() {

@@ -4,7 +4,7 @@
 # A name is a string literal such as "db.fetch.retry.max" in a file that handles a Config. It may hold the {}
 # of a format, or end in a dot as a prefix; a prefix of one word counts only in a call of Entries.
 
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 cmake_path(SET root NORMALIZE ${CMAKE_CURRENT_LIST_DIR}/../..)
 foreach(folder base segment mapreduce crawler shard indexer archive searcher rpc deploy cli)
   list(APPEND globs ${root}${folder}/*.cc ${root}${folder}/*.h)

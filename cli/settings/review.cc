@@ -87,7 +87,7 @@ void ReviewProperties(const Config& config, Remarks& remarks) {
   }
   for (const auto& [name, value] : config.Entries("")) {
     if (value.empty() || IsHonoured(name) || IsNutchDefault(name, value)) continue;
-    if (used_as_variables.find("${" + name + "}") != std::string::npos) continue;
+    if (used_as_variables.contains("${" + name + "}")) continue;
     const std::optional<std::string_view> usual = NutchDefault(name);
     if (usual == "${fetcher.server.delay}" && value == config.String("fetcher.server.delay")) continue;
     if (MeansNothingHere(name) || IsAlwaysSo(name, value)) continue;

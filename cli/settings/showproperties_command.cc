@@ -14,7 +14,7 @@ namespace {
 bool MayBeSecret(std::string_view name, std::string_view value) {
   const std::string lower = ToLowerAscii(name);
   for (const char* word : {"password", "secret", "token", "auth", "cookie", "header", "key"}) {
-    if (lower.find(word) != std::string::npos && !lower.ends_with(".file")) return true;
+    if (lower.contains(word) && !lower.ends_with(".file")) return true;
   }
   const size_t scheme_end = value.find("://");
   return scheme_end != std::string_view::npos && value.find('@', scheme_end) != std::string_view::npos;

@@ -44,7 +44,7 @@ size_t AddSites(const std::string& crawldb, std::string_view key, Scope& scope) 
 
 // What the user may have meant by a word in a URL's place.
 std::string_view HintForWord(const std::string& word) {
-  if (word.find("://") != std::string::npos) return "";
+  if (word.contains("://")) return "";
   if (std::error_code ignored; std::filesystem::exists(word, ignored))
     return "; a file of seeds goes after -s";
   return word.find('=') < word.find('/') ? "; a property goes after -D" : "";

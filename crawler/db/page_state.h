@@ -64,9 +64,7 @@ void EraseValidators(WritableMap& metadata);
 void ErasePageState(WritableMap& metadata);
 
 // Whether an encoded datum may have `key`: a test that spares decoding the many that have not.
-inline bool Mentions(std::string_view bytes, std::string_view key) {
-  return bytes.find(key) != std::string_view::npos;
-}
+inline bool Mentions(std::string_view bytes, std::string_view key) { return bytes.contains(key); }
 
 template <typename T>
 T ValueOr(const WritableMap& metadata, std::string_view key, T fallback) {

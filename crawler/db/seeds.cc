@@ -28,10 +28,10 @@ std::string_view Unquoted(std::string_view cell) {
 
 // A row that a spreadsheet saved with commas or semicolons would otherwise pass for one URL.
 bool HasOtherCells(std::string_view url) {
-  if (url.find(',') == std::string_view::npos && url.find(';') == std::string_view::npos) return false;
+  if (!url.contains(',') && !url.contains(';')) return false;
   for (const std::string separator : {",", ";"}) {
-    if (url.find(separator + "nutch.") != std::string_view::npos || url.ends_with(separator + separator) ||
-        url.ends_with("/" + separator) || url.find(separator + '"') != std::string_view::npos) {
+    if (url.contains(separator + "nutch.") || url.ends_with(separator + separator) ||
+        url.ends_with("/" + separator) || url.contains(separator + '"')) {
       return true;
     }
   }

@@ -93,7 +93,7 @@ Admission Admit(const FetchRequest& request, FetchSession& session, SegmentScope
     session.schedule.SetDelay(route.queue, std::clamp<int64_t>(millis * 1000, 0, options.pace.longest_wait));
   }
   const std::vector<std::string>& exempt = options.hosts_without_robots;
-  if (request.IsForRobots() || std::find(exempt.begin(), exempt.end(), host) != exempt.end()) return route;
+  if (request.IsForRobots() || std::ranges::contains(exempt, host)) return route;
   const RobotsRules* rules = session.sites.RulesOf(origin, now);
   if (rules == nullptr) return NeedsRobots();
   if (auto setback = ApplyRobots(*rules, request.url, route.queue, session, now)) return std::move(*setback);

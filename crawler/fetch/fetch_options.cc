@@ -40,16 +40,14 @@ int64_t DeadlineSetting(const Config& config, std::string_view name, double fall
 // A value in nutch-site.xml may run over several lines; a header may not.
 std::string HeaderSetting(const Config& config, std::string_view name, std::string_view fallback = {}) {
   std::string value = config.String(name, fallback);
-  std::replace_if(
-      value.begin(), value.end(), [](char c) { return (c & 0xE0) == 0 || c == 0x7F; }, ' ');
+  std::replace_if(value.begin(), value.end(), [](char c) { return (c & 0xE0) == 0 || c == 0x7F; }, ' ');
   return std::string(Trim(value));
 }
 
 std::string UserAgentOf(const Config& config) {
   std::string agent = HeaderSetting(config, "http.agent.name", "Nuthatch");
   const std::string version = fmt::format("{}{}", agent == "Nuthatch" ? "" : "Nuthatch-", Version());
-  if (agent.find('/') == std::string::npos)
-    agent += '/' + HeaderSetting(config, "http.agent.version", version);
+  if (!agent.contains('/')) agent += '/' + HeaderSetting(config, "http.agent.version", version);
   std::vector<std::string> details;
   for (const char* name : {"http.agent.description", "http.agent.url", "http.agent.email"}) {
     if (config.Has(name)) details.push_back(HeaderSetting(config, name));
@@ -79,7 +77,7 @@ ProxyOptions::ProxyOptions(const Config& config)
   constexpr std::string_view kSchemes[] = {"http", "https", "socks5h"};
   const std::string_view scheme = kSchemes[config.Choice("http.proxy.type", {"HTTP", "HTTPS", "SOCKS"}, 0)];
   if (const std::string host = config.String("http.proxy.host"); !host.empty()) {
-    const std::string prefix = host.find("://") == std::string::npos ? fmt::format("{}://", scheme) : "";
+    const std::string prefix = host.contains("://") ? "" : fmt::format("{}://", scheme);
     url = fmt::format("{}{}:{}", prefix, host, config.Int("http.proxy.port", 8080, 1, 65535));
   }
   const std::string list = ToLowerAscii(config.String("http.proxy.exception.list"));

@@ -70,7 +70,7 @@ bool AddressRanges::Add(std::string_view word) {
     return Add("10.0.0.0/8") && Add("172.16.0.0/12") && Add("192.168.0.0/16") && Add("fec0::/10");
   }
   const size_t slash = word.find('/');
-  const int64_t width = word.find(':') == std::string_view::npos ? 32 : 128;
+  const int64_t width = word.contains(':') ? 128 : 32;
   const std::optional<IpAddress> start = IpAddress::Parse(word.substr(0, slash));
   const int64_t bits =
       slash == std::string_view::npos ? width : ParseInt(word.substr(slash + 1)).value_or(-1);

@@ -156,8 +156,7 @@ size_t Transfer::Receive(char* bytes, size_t, size_t count, void* self) {
 curl_socket_t Transfer::OpenSocket(void* self, curlsocktype, curl_sockaddr* target) {
   const Transfer& transfer = *static_cast<Transfer*>(self);
   const std::vector<IpAddress>& allowed = transfer.request_.addresses;
-  if (!transfer.uses_proxy_ &&
-      std::find(allowed.begin(), allowed.end(), IpAddress::Of(target->addr)) == allowed.end()) {
+  if (!transfer.uses_proxy_ && !std::ranges::contains(allowed, IpAddress::Of(target->addr))) {
     return CURL_SOCKET_BAD;
   }
   return socket(target->family, target->socktype | SOCK_CLOEXEC, target->protocol);

@@ -45,7 +45,7 @@ UrlRange UrlRange::Prefix(std::string_view prefix) {
 UrlRange UrlRange::Domain(std::string_view domain) {
   std::string host;
   if (!AppendHost(domain.substr(domain.starts_with('.') ? 1 : 0), host) || host.empty() ||
-      host.find('*') != std::string::npos) {
+      host.contains('*')) {
     throw UsageError(fmt::format("\"{}\" is not a domain such as example.org", domain));
   }
   if (host.ends_with('.')) host.pop_back();

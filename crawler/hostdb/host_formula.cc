@@ -109,7 +109,7 @@ class FormulaParser {
       in_.Expect(name);
       return Fixed(name == "true" ? 1 : 0);
     }
-    if (!HostDatum().Variable(name) && name.find('.') == std::string::npos) {
+    if (!HostDatum().Variable(name) && !name.contains('.')) {
       in_.Fail("expected a number, or one of a host's such as fetched or avg._rs_");
     }
     in_.Expect(name);

@@ -72,7 +72,7 @@ void MapTopHost(UrlCheck& check, std::string_view line, Emitter& out) {
   const auto [host, number] = SplitFirstWord(line);
   const std::optional<double> score = ParseDouble(number);
   std::string root = fmt::format("http://{}/", host);
-  if (!score || host.find('/') != std::string_view::npos || !NormalizeUrl(root)) {
+  if (!score || host.contains('/') || !NormalizeUrl(root)) {
     throw DecodeError("expected a host, a tab and a score");
   }
   std::string bytes;

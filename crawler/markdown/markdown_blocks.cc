@@ -16,7 +16,7 @@ void EscapeLineStart(std::string& line) {
   if (digits == std::string::npos) return;
   const bool ends_word = digits + 1 == line.size() || line[digits + 1] == ' ';
   const std::string_view marks = digits == 0 ? "#>-+=|:" : ends_word ? ".)" : "";
-  if (marks.find(line[digits]) != std::string_view::npos) line.insert(digits, 1, '\\');
+  if (marks.contains(line[digits])) line.insert(digits, 1, '\\');
 }
 
 }  // namespace

@@ -112,7 +112,7 @@ void MarkdownLine::Close(size_t level, char32_t next) {
   const char32_t before = CharacterBefore(line_, start);
   if (level == kLink) {
     // Code is not escaped, and "[`]:" at the start of a line would define a link and show nothing.
-    if ((start == 0 && line_.find("]:") != std::string::npos) || !Afford(link_)) return;
+    if ((start == 0 && line_.contains("]:")) || !Afford(link_)) return;
     line_.replace(start - (before == '!' ? 1 : 0), before == '!' ? 1 : 0, before == '!' ? "\\![" : "[");
     line_ += MarkdownDestination(link_);
   } else if (level == kCode) {

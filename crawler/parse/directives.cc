@@ -58,8 +58,7 @@ std::optional<std::string_view> CanonicalOfLinkHeader(std::string_view header) {
       const size_t equals = parameter.find('=');
       if (!EqualsIgnoreCase(Trim(parameter.substr(0, equals)), "rel")) continue;
       std::string types = ToLowerAscii(parameter.substr(equals + 1));
-      std::replace_if(
-          types.begin(), types.end(), [](char c) { return c == '"' || c == ','; }, ' ');
+      std::replace_if(types.begin(), types.end(), [](char c) { return c == '"' || c == ','; }, ' ');
       for (const std::string_view type : Split(types, ' ')) {
         if (type == "canonical") return target;
       }

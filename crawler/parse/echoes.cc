@@ -32,7 +32,7 @@ size_t LikenessOf(std::string_view url, const ParsedDocument& document) {
   for (const Link& link : document.data.outlinks) {
     add(BeforeQuery(link.url));
     for (const std::string_view parameter : ParametersOf(link.url)) {
-      if (std::find(own.begin(), own.end(), NameOfParameter(parameter)) == own.end()) add(parameter);
+      if (!std::ranges::contains(own, NameOfParameter(parameter))) add(parameter);
     }
   }
   return hash;
@@ -45,7 +45,7 @@ void Echoes::Damp(std::string_view url, ParsedDocument& document, ParseReport& r
   if (first_urls_.size() == kMostPagesRemembered) first_urls_.clear();
   std::vector<size_t>& first = first_urls_[LikenessOf(url, document)];
   const size_t hash = StringHash()(url);
-  if (std::find(first.begin(), first.end(), hash) != first.end()) return;
+  if (std::ranges::contains(first, hash)) return;
   if (first.size() < kAlikeBeforeEcho) return first.push_back(hash);
   const size_t dropped = std::erase_if(document.data.outlinks,
                                        [](const Link& link) { return BeforeQuery(link.url) != link.url; });

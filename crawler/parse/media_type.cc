@@ -97,7 +97,7 @@ std::string MediaTypeOf(std::string_view content_type, std::string_view first_by
   content_type = Trim(content_type).substr(0, kMaxTypeBytes);
   std::string stated = ToLowerAscii(content_type.substr(0, kMediaTypeBytes.Span(content_type)));
   first_bytes = first_bytes.substr(0, kSniffBytes);
-  const bool missing = stated.find('/') == std::string::npos;
+  const bool missing = !stated.contains('/');
   const bool vague = missing || HoldsAnyOf(stated, {"octet", "download", "unknown", "binary"});
   const DocumentKind kind = KindOf(stated);
   // Old servers label every Office file as one of 1997.
@@ -141,7 +141,7 @@ WantedTypes::WantedTypes(const Config& config) {
   constexpr std::string_view kPrefix = "parser.command.";
   for (const auto& [property, command] : config.Entries(kPrefix)) {
     std::string type = ToLowerAscii(std::string_view(property).substr(kPrefix.size()));
-    if (type.find('/') == std::string::npos) {
+    if (!type.contains('/')) {
       throw Error(property +
                   " names no media type, as parser.command.image/png or parser.command.image/* would");
     }

@@ -29,8 +29,7 @@ void SegmentScope::CatchUpAndSave(SegmentWriter& writer) {
     if (entry.table != SegmentTable::kForCrawlFetch && entry.table != SegmentTable::kForCrawlParse) return;
     if (CrawlDatum::Peek(entry.stored).status != CrawlStatus::kLinked) {
       source = entry.url;
-    } else if (entry.stored.find(kSeedKey) != std::string_view::npos &&
-               Decode<CrawlDatum>(entry.stored).metadata.Has(kSeedKey)) {
+    } else if (entry.stored.contains(kSeedKey) && Decode<CrawlDatum>(entry.stored).metadata.Has(kSeedKey)) {
       AddSeedRedirect(source, entry.url);
     }
   });

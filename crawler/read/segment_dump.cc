@@ -22,9 +22,8 @@ template <typename Record>
 std::string ShownText(Record record, bool recode) {
   if constexpr (std::is_same_v<Record, Content>) {
     if (recode) {
-      const Charset charset =
-          ChooseCharset(record.body, record.metadata.Get("Content-Type"),
-                        record.content_type.find("html") != std::string::npos, Encoding::Utf8());
+      const Charset charset = ChooseCharset(record.body, record.metadata.Get("Content-Type"),
+                                            record.content_type.contains("html"), Encoding::Utf8());
       record.body = charset.encoding->ToUtf8(std::string_view(record.body).substr(charset.mark_bytes));
     }
   }

@@ -16,7 +16,7 @@ constexpr int32_t kMostNestedIndexes = 4;
 bool IsNamedSitemap(const Content& content) {
   if (content.metadata.Get(kSitemapKey).empty()) return false;
   const std::string_view start = std::string_view(content.body).substr(0, kSniffBytes);
-  return start.starts_with("\x1f\x8b") || start.find('<') == std::string_view::npos;
+  return start.starts_with("\x1f\x8b") || !start.contains('<');
 }
 
 }  // namespace

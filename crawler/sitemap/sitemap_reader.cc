@@ -179,7 +179,7 @@ void ReadUrlList(std::string_view text, Sitemap& sitemap) {
 
 bool LooksLikeSitemap(std::string_view url, std::string_view media_type, std::string_view first_bytes) {
   if (first_bytes.starts_with(kGzipMagic)) {
-    return PathOf(url).ends_with(".xml.gz") || ToLowerAscii(PathOf(url)).find("sitemap") != std::string::npos;
+    return PathOf(url).ends_with(".xml.gz") || ToLowerAscii(PathOf(url)).contains("sitemap");
   }
   std::string start(first_bytes.substr(0, kSniffBytes));
   std::erase_if(start, [](char c) { return c == '\0' || (c & 0x80) != 0; });  // Byte-order marks, and UTF-16.

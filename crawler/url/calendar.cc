@@ -70,9 +70,7 @@ int MonthOf(const UrlWord& word) {
 }
 
 bool IsDay(const UrlWord& word) { return word.text.size() <= 2 && word.number >= 1 && word.number <= 31; }
-bool IsJoined(const UrlWord& word) {
-  return std::string_view("/-._").find(word.before) != std::string_view::npos;
-}
+bool IsJoined(const UrlWord& word) { return std::string_view("/-._").contains(word.before); }
 
 // The date whose year is in words[at], and where it ends.
 std::optional<UrlDate> DateAt(const std::vector<UrlWord>& words, size_t at, bool in_calendar, size_t& end) {

@@ -79,7 +79,7 @@ bool IsDottedQuad(std::string_view host) {
 bool AppendIpv6(std::string_view input, std::string& out) {
   constexpr size_t kPieces = 8;
   std::array<uint16_t, kPieces> pieces{};
-  if (input.find('\0') != std::string_view::npos) return false;
+  if (input.contains('\0')) return false;
   if (inet_pton(AF_INET6, std::string(input).c_str(), pieces.data()) != 1) return false;
 
   size_t gap_start = kPieces;

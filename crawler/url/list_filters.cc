@@ -76,8 +76,8 @@ SuffixFilter::SuffixFilter(const RuleSource& source) : source_(source) {
       return;
     }
     denies_listed_ = line[0] == '+';
-    ignores_case_ |= line.find('I') != std::string_view::npos;
-    path_only_ |= line.find('P') != std::string_view::npos;
+    ignores_case_ |= line.contains('I');
+    path_only_ |= line.contains('P');
   });
   for (const auto& [suffix, number] : listed) {
     suffixes_.emplace(ignores_case_ ? ToLowerAscii(suffix) : suffix, number);

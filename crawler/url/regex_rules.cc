@@ -22,7 +22,7 @@ void RejectAutomatonOperators(std::string_view expression, const std::string& pl
       ++i;
     } else if (c == '[' || c == ']') {
       in_class = c == '[';
-    } else if (!in_class && std::string_view("&~@#<\"").find(c) != std::string_view::npos) {
+    } else if (!in_class && std::string_view("&~@#<\"").contains(c)) {
       throw Error(fmt::format("{}: the automaton operator {} is not supported", place, c));
     }
   }

@@ -15,7 +15,7 @@ uint32_t FourBytesAt(std::string_view text, size_t at) {
   return bytes;
 }
 
-bool IsAmong(char c, std::string_view set) { return set.find(c) != std::string_view::npos; }
+bool IsAmong(char c, std::string_view set) { return set.contains(c); }
 
 // Flags, verbs, classes within classes, and escapes that reach past one character.
 bool StartsRareSyntax(std::string_view rest, bool in_class) {

@@ -44,7 +44,7 @@ const std::string* MatchingGlob(const std::vector<std::string>& globs, std::stri
     std::string_view text = url;
     if (glob[0] == '/') {
       text = PathAndQueryOf(url);
-    } else if (glob[0] != '*' && glob.find("://") == std::string::npos) {
+    } else if (glob[0] != '*' && !glob.contains("://")) {
       text = url.substr(url.find("://") + 3);
     }
     return MatchesWildcards(glob, text, WildcardExtent::kWholeText);

@@ -52,7 +52,7 @@ bool IsOnlyKeyOfPage(std::string_view name, std::string_view url) {
 bool IsSessionId(std::string_view name, std::string_view value, std::string_view url) {
   // ASP adds eight letters to the name. ColdFusion's id is one half of a pair.
   if (name.size() == 20 && StartsWithIgnoreCase(name, "aspsessionid")) return true;
-  if (EqualsIgnoreCase(name, "cfid")) return ToLowerAscii(url).find("cftoken=") != std::string::npos;
+  if (EqualsIgnoreCase(name, "cfid")) return ToLowerAscii(url).contains("cftoken=");
   return std::any_of(kSessionNames.begin(), kSessionNames.end(), [&](const SessionName& known) {
     return known.name.size() == name.size() && EqualsIgnoreCase(name, known.name) &&
            (known.min_token == 0 || (IsRandomToken(value, known.min_token) && !IsOnlyKeyOfPage(name, url)));
@@ -78,7 +78,7 @@ size_t RunLength(std::string_view text, std::string_view piece) {
 }  // namespace
 
 void DropSessionIds(std::string& url) {
-  if (url.find('=') == std::string::npos) return;
+  if (!url.contains('=')) return;
   const std::string_view text = url;
   const size_t question = text.find('?');
   size_t start = std::min(text.find(';'), question);

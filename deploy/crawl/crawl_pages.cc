@@ -65,7 +65,7 @@ std::optional<Record> LastRecord(const std::string& table, const std::string& ur
 // The page may be newer than the index, which would otherwise have kept out one that says noindex.
 bool ForbidsACopy(const ParseData& data) {
   return !data.parse_metadata.Get(kCachingForbiddenKey).empty() ||
-         data.parse_metadata.Get("robots").find("noindex") != std::string_view::npos;
+         data.parse_metadata.Get("robots").contains("noindex");
 }
 
 struct StoredVersion {
@@ -107,7 +107,7 @@ std::optional<CachedPage> ReadCachedPage(const std::string& crawl, const std::ve
   std::vector<Content> bodies = AllRecords<Content>(JoinPath(version->segment, kContent), url);
   if (version->record >= bodies.size()) return std::nullopt;
   Content& content = bodies[version->record];
-  const bool is_html = content.content_type.find("html") != std::string::npos;
+  const bool is_html = content.content_type.contains("html");
   if (!is_html && !content.content_type.starts_with("text/")) return std::nullopt;
   std::string charset(version->data.parse_metadata.Get("CharEncodingForConversion"));
   std::erase_if(charset, [](char c) { return !IsAsciiAlpha(c) && !IsAsciiDigit(c) && c != '-' && c != '_'; });

@@ -63,14 +63,14 @@ std::string ReasonOf(const CrawlDatum& datum) {
   if (status == nullptr) return "unknown";
   if (status->code == ProtocolStatus::Code::kRobotsDenied) return "forbidden by robots.txt";
   const std::string words = DescribeValue(*status);
-  const bool has_message = !status->args.empty() && status->args[0].find("://") == std::string::npos;
+  const bool has_message = !status->args.empty() && !status->args[0].contains("://");
   return has_message ? status->args[0].substr(0, 100) : words.substr(0, words.find('('));
 }
 
 // Few records have a mark, so the bytes are searched before they are decoded.
 std::string_view StatusShown(const CrawlDatum& datum, PartReader& part) {
   const auto has = [&](std::string_view key) {
-    return part.Value().find(key) != std::string_view::npos && part.Read<CrawlDatum>().metadata.Has(key);
+    return part.Value().contains(key) && part.Read<CrawlDatum>().metadata.Has(key);
   };
   if (has(kHeldKey)) return "held back as suspect";
   if (has(kSitemapKey)) return "sitemaps and feeds";

@@ -2,7 +2,7 @@
 #
 # Uses the installed Nuthatch, or with -DNUTHATCH_GIT=URL fetches and builds it.
 
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(ExampleCrawler LANGUAGES CXX)
 
 if(NUTHATCH_GIT)

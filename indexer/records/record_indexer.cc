@@ -44,8 +44,7 @@ RecordIndexer::RecordIndexer(IndexDraft& draft, shard::Schema& schema, const std
 }
 
 void RecordIndexer::Add(std::vector<RecordBatch> wave) {
-  ParallelFor(
-      wave.size(), [&](size_t i) { wave[i].Parse(schema_); }, threads_);
+  ParallelFor(wave.size(), [&](size_t i) { wave[i].Parse(schema_); }, threads_);
   shard::Schema guessed;
   for (const RecordBatch& batch : wave) {
     for (const auto& [name, kind] : batch.guessed) AddGuess(name, kind, guessed);
@@ -53,8 +52,7 @@ void RecordIndexer::Add(std::vector<RecordBatch> wave) {
   ExtendSchema(std::move(guessed), files_, schema_);
 
   std::vector<std::vector<BatchShare>> shares(wave.size());
-  ParallelFor(
-      wave.size(), [&](size_t i) { shares[i] = IndexBatch(wave[i]); }, threads_);
+  ParallelFor(wave.size(), [&](size_t i) { shares[i] = IndexBatch(wave[i]); }, threads_);
   for (size_t i = 0; i < wave.size(); ++i) {
     std::vector<BadLine>& lines = wave[i].bad_lines;
     std::sort(lines.begin(), lines.end(), [](const auto& a, const auto& b) { return a.place < b.place; });

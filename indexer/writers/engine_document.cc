@@ -67,7 +67,7 @@ FieldList EngineDocument(const shard::SegmentReader& segment, const shard::Schem
   JoinTexts(list);
   for (const std::string& name : writer.unsent_fields) list.Take(name);
   for (const Item& type : list.Get(shard::kTypeField)) {
-    if (type.text.find('/') == std::string::npos) continue;
+    if (!type.text.contains('/')) continue;
     for (const std::string_view half : Split(type.text, '/'))
       list.Add(shard::kTypeField, {std::string(half)});
   }

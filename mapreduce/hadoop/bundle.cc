@@ -13,7 +13,7 @@ namespace {
 
 int AddLoadedFile(dl_phdr_info* loaded, size_t /*size*/, void* files) {
   const std::string path = loaded->dlpi_name;
-  if (path.find('/') == std::string::npos) return 0;  // The program itself, or the kernel's library.
+  if (!path.contains('/')) return 0;  // The program itself, or the kernel's library.
   const bool is_loader = loaded->dlpi_addr == getauxval(AT_BASE);
   static_cast<std::vector<Bundle::File>*>(files)->push_back(
       {is_loader ? "loader" : "lib/" + BaseName(path), path});

@@ -159,7 +159,7 @@ std::unique_ptr<Submitter> HadoopRunner::TakeSubmitter() {
 }
 
 Counters HadoopRunner::Run(const Job& job, const std::string& output) {
-  if (output.find("${") != std::string::npos)
+  if (output.contains("${"))
     throw Error(fmt::format("Hadoop would take the ${{ in {} for a variable; choose another name", output));
   std::unique_ptr<Submitter> submitter = TakeSubmitter();
   JobOnHadoop run(job, output);

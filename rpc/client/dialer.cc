@@ -69,8 +69,8 @@ kj::Exception Dialer::Timeout() {
 std::string CauseOf(const kj::Exception& exception) {
   std::string_view cause = exception.getDescription().cStr();
   if (exception.getType() == kj::Exception::Type::UNIMPLEMENTED) {  // It names the interface that is there.
-    if (cause.find(":SearchGate;") != std::string_view::npos) return "this is a nutch serve, not a node";
-    if (cause.find(":NodeGate;") != std::string_view::npos) return "this is a node, not a nutch serve";
+    if (cause.contains(":SearchGate;")) return "this is a nutch serve, not a node";
+    if (cause.contains(":NodeGate;")) return "this is a node, not a nutch serve";
   }
   // A failed system call: its source text, the cause, and its variables.
   if (const size_t call_end = cause.find("): ");

@@ -61,9 +61,8 @@ kj::Promise<kj::Own<kj::AsyncIoStream>> ConnectToAny(kj::LowLevelAsyncIoProvider
                                      endpoint->ai_addrlen);
   });
   if (endpoint->ai_next == nullptr) return stream;
-  return stream.catch_([&io, endpoint](kj::Exception&&) {
-    return ConnectToAny(io, {endpoint, endpoint->ai_next});
-  });
+  return stream.catch_(
+      [&io, endpoint](kj::Exception&&) { return ConnectToAny(io, {endpoint, endpoint->ai_next}); });
 }
 
 }  // namespace

@@ -21,7 +21,7 @@ std::vector<std::string> ConfiguredFileSystems(const Config& settings) {
   const std::string services = settings.String("dfs.nameservices");
   for (const std::string_view service : Split(services, ',')) {
     const std::string root = fmt::format("hdfs://{}", service);
-    if (std::find(roots.begin(), roots.end(), root) == roots.end()) roots.push_back(root);
+    if (!std::ranges::contains(roots, root)) roots.push_back(root);
   }
   return roots;
 }

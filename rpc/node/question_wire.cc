@@ -66,9 +66,8 @@ searcher::Survey ReadSurvey(wire::Survey::Reader in) {
     survey.expansions.forms[StringOf(each.getWord())] = ReadTexts(each.getForms());
   for (const auto each : in.getNear()) {
     survey.expansions.near[{ReadTexts(each.getFields()), StringOf(each.getWord()), each.getEdits()}] =
-        ReadEach(each.getTerms(), [](auto term) {
-          return searcher::FuzzyTerm{StringOf(term.getName()), term.getWeight()};
-        });
+        ReadEach(each.getTerms(),
+                 [](auto term) { return searcher::FuzzyTerm{StringOf(term.getName()), term.getWeight()}; });
   }
   auto& [fields, doc_freqs] = survey.statistics;
   for (const auto each : in.getFields())

@@ -17,7 +17,7 @@ std::string ParseAddress(std::string_view text, std::string_view place) {
   std::string host =
       divider == std::string_view::npos ? "127.0.0.1" : ToLowerAscii(Trim(text.substr(0, divider)));
   if (host.ends_with(',') || host.ends_with(';')) host.pop_back();
-  if (host.find(':') != std::string::npos && !host.starts_with('[')) host = "[" + host + "]";
+  if (host.contains(':') && !host.starts_with('[')) host = "[" + host + "]";
   const std::string_view allowed =
       host.starts_with('[') ? "[]:.0123456789abcdef" : "-_.0123456789abcdefghijklmnopqrstuvwxyz";
   // To KJ, "unix" and "unix-abstract" name other kinds of socket.
@@ -35,7 +35,7 @@ std::vector<std::string> ReadServers(const std::string& path) {
     line = Trim(line.substr(0, line.find('#')));
     if (line.empty()) continue;
     const std::string address = ParseAddress(line, lines.Place());
-    if (std::find(servers.begin(), servers.end(), address) == servers.end()) servers.push_back(address);
+    if (!std::ranges::contains(servers, address)) servers.push_back(address);
   }
   if (servers.empty()) throw Error(fmt::format("{} lists no server; each line is a host and a port", path));
   return servers;

@@ -54,7 +54,7 @@ ClientOptions DialOptions(const Config& config, std::string_view role) {
   ClientOptions options{ReadToken(config, role)};
   if (const auto file = config.FindFile("tls.ca.file", "")) {
     options.trusted_certificates = ReadFile(*file);
-    if (options.trusted_certificates.find("BEGIN CERTIFICATE") == std::string::npos) {
+    if (!options.trusted_certificates.contains("BEGIN CERTIFICATE")) {
       config.Reject("tls.ca.file", "a file of certificates in PEM form");
     }
   }

@@ -135,9 +135,8 @@ int64_t CountMatches(Matcher& matcher, const shard::LiveDocs& findable, Deadline
     found.docs.fill(UINT64_MAX);
     matcher.Narrow(window, found);
     if (!all_usable)
-      each_range([&](uint32_t range, uint64_t& docs) {
-        docs &= UsableLanes(findable, {Level::kRange, range});
-      });
+      each_range(
+          [&](uint32_t range, uint64_t& docs) { docs &= UsableLanes(findable, {Level::kRange, range}); });
     if (!matcher.traits().certain) each_range(confirm);
     count += kernels.count_all(found.docs.data(), found.ranges);
     if (!visit) return;

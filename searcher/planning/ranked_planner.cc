@@ -19,8 +19,7 @@ struct GroupUnderWay {
 // Otherwise the signs are taken for punctuation, as in `*args` or `page.html?id=3&x`.
 std::optional<size_t> WildWordOffset(const std::string& pattern) {
   std::string filled = pattern;
-  std::replace_if(
-      filled.begin(), filled.end(), [](char c) { return c == '*' || c == '?'; }, 'x');
+  std::replace_if(filled.begin(), filled.end(), [](char c) { return c == '*' || c == '?'; }, 'x');
   shard::Token last;
   shard::Tokenizer tokenizer(filled);
   for (shard::Token token; tokenizer.Next(token);) last = token;
@@ -30,7 +29,7 @@ std::optional<size_t> WildWordOffset(const std::string& pattern) {
 
 // Lucene's syntax has no way to tell `a.html?id` from a pattern, so a question mark counts only in one word.
 bool LooksLikeUrl(const std::string& pattern, size_t word_offset) {
-  return word_offset > 0 && pattern.find('?') != std::string::npos;
+  return word_offset > 0 && pattern.contains('?');
 }
 
 class RankedPlanner {

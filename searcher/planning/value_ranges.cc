@@ -37,7 +37,7 @@ std::optional<ValueSpan> DateSpan(std::string_view text) {
   DateParts parts = {0, 1, 1, 0, 0, 0};
   size_t count = 0;
   for (; count < parts.size() && !text.empty(); ++count) {
-    if (kSeparators[count].find(text[0]) != std::string_view::npos) text.remove_prefix(1);
+    if (kSeparators[count].contains(text[0])) text.remove_prefix(1);
     size_t digits = 0;
     while (digits < (count == 0 ? 4 : 2) && digits < text.size() && IsAsciiDigit(text[digits])) ++digits;
     if (digits < (count == 0 ? 4 : 1)) return std::nullopt;

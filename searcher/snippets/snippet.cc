@@ -23,7 +23,7 @@ constexpr size_t kMaxBytesRead = 256 << 10;
 bool EndsSentence(std::string_view gap) {
   if (gap == " ") return false;
   for (const std::string_view stop : {". ", "! ", "? ", "\n", "。", "！", "？"}) {
-    if (gap.find(stop) != std::string_view::npos) return true;
+    if (gap.contains(stop)) return true;
   }
   return false;
 }

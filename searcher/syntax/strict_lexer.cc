@@ -100,8 +100,7 @@ class StrictLexer {
   [[nodiscard]] std::string_view TermAt(size_t begin) const {
     constexpr std::string_view kEnders = "!():^[]\"{}~/";
     size_t end = begin;
-    while (end < query_.size() && kEnders.find(query_[end]) == std::string_view::npos &&
-           SpaceLength(query_.substr(end)) == 0) {
+    while (end < query_.size() && !kEnders.contains(query_[end]) && SpaceLength(query_.substr(end)) == 0) {
       if (query_[end] == '\\') CheckEscape(end++);
       ++end;
     }

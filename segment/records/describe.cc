@@ -24,7 +24,7 @@ std::string JavaNumber(Number number) {
                               std::to_chars(buffer.begin(), buffer.end(), number, format).ptr);
   const size_t exponent = text.find('e');
   std::string digits(text.substr(0, exponent));
-  if (digits.find('.') == std::string::npos) digits += ".0";
+  if (!digits.contains('.')) digits += ".0";
   return plain ? digits : fmt::format("{}E{}", digits, *ParseInt(text.substr(exponent + 1)));
 }
 

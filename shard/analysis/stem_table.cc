@@ -109,9 +109,9 @@ void StemTable::AppendForms(std::string_view word, std::vector<std::string>& for
 
   for (const std::string& stem : stemmers.StemsOf(word)) {
     const auto append_if_kin = [&](std::string_view form) {
-      if (std::find(forms.begin(), forms.end(), form) != forms.end()) return;
+      if (std::ranges::contains(forms, form)) return;
       const std::vector<std::string> stems = stemmers.StemsOf(form);
-      if (std::find(stems.begin(), stems.end(), stem) != stems.end()) forms.emplace_back(form);
+      if (std::ranges::contains(stems, stem)) forms.emplace_back(form);
     };
     append_if_kin(stem);
 

@@ -76,7 +76,7 @@ std::vector<std::string> Stemmers::StemsOf(std::string_view word) {
     if (stem == nullptr) throw std::bad_alloc();
     std::string plain = WithoutAccents(
         {reinterpret_cast<const char*>(stem), static_cast<size_t>(sb_stemmer_length(stemmer))});
-    if (std::find(stems.begin(), stems.end(), plain) == stems.end()) stems.push_back(std::move(plain));
+    if (!std::ranges::contains(stems, plain)) stems.push_back(std::move(plain));
   }
   if (stems.empty()) stems.push_back(WithoutAccents(word));
   return stems;

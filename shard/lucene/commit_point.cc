@@ -44,8 +44,7 @@ void WriteVersion(DataOutput& output) {
 
 SegmentCommit ReadSegmentCommit(DataInput& input) {
   SegmentCommit segment{std::string(input.ReadString()), ReadId(input)};
-  if (segment.name.empty() || SegmentOfFile(segment.name) != segment.name ||
-      segment.name.find('/') != std::string::npos) {
+  if (segment.name.empty() || SegmentOfFile(segment.name) != segment.name || segment.name.contains('/')) {
     input.Fail("a segment's name is malformed");
   }
   const auto refuse = [&](const std::string& what) {

@@ -91,8 +91,8 @@ class DataInput {
   uint16_t ReadShort() { return LoadLittleEndian<uint16_t>(Take(2)); }
   uint32_t ReadInt() { return LoadLittleEndian<uint32_t>(Take(4)); }
   uint64_t ReadLong() { return LoadLittleEndian<uint64_t>(Take(8)); }
-  uint32_t ReadBigEndianInt() { return SwapBytes(ReadInt()); }
-  uint64_t ReadBigEndianLong() { return SwapBytes(ReadLong()); }
+  uint32_t ReadBigEndianInt() { return std::byteswap(ReadInt()); }
+  uint64_t ReadBigEndianLong() { return std::byteswap(ReadLong()); }
 
   uint32_t ReadVInt() { return ReadVariable<uint32_t>(); }
   uint64_t ReadVLong() { return ReadVariable<uint64_t>(); }

@@ -46,8 +46,8 @@ class DataOutput {
   void WriteShort(uint16_t value) { WriteBytes(&value, 2); }
   void WriteInt(uint32_t value) { WriteBytes(&value, 4); }
   void WriteLong(uint64_t value) { WriteBytes(&value, 8); }
-  void WriteBigEndianInt(uint32_t value) { WriteInt(SwapBytes(value)); }
-  void WriteBigEndianLong(uint64_t value) { WriteLong(SwapBytes(value)); }
+  void WriteBigEndianInt(uint32_t value) { WriteInt(std::byteswap(value)); }
+  void WriteBigEndianLong(uint64_t value) { WriteLong(std::byteswap(value)); }
 
   void WriteVInt(uint32_t value) { WriteVLong(value); }
   void WriteVLong(uint64_t value) {

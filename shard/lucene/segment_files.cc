@@ -44,7 +44,7 @@ SegmentInfo ReadSegmentInfo(const std::string& directory, const std::string& nam
   input.ReadStringMap();
   for (const std::string& file : input.ReadStringSet()) {
     const std::string_view owner = SegmentOfFile(file);
-    if (owner.empty() || file.find('/') != std::string::npos) input.Fail("a file name is not a segment's");
+    if (owner.empty() || file.contains('/')) input.Fail("a file name is not a segment's");
     // IndexWriter.addIndexes renames a segment without rewriting this list.
     info.files.push_back(name + file.substr(owner.size()));
   }

@@ -31,7 +31,7 @@ bool EndsSoon(const std::string& pid) {
   for (const Stopwatch waited; waited.Seconds() < 20; usleep(1000)) {
     std::string state;
     ErrorOf([&] { state = ReadFile("/proc/" + pid + "/stat"); });
-    if (state.empty() || state.find(") Z") != std::string::npos) return true;
+    if (state.empty() || state.contains(") Z")) return true;
   }
   return false;
 }

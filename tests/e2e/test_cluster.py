@@ -92,7 +92,7 @@ def test_eight_shards_on_three_nodes_answer_as_one_shard_on_one_node(
 
     def answers(*target):
         lines = nutch("search", *target, "-batch", "-", *flags, stdin="\n".join(queries)).stdout.splitlines()
-        return list(map(comparable, queries, map(json.loads, lines)))
+        return list(map(comparable, queries, map(json.loads, lines), strict=True))
 
     expected = answers("index")
     assert sum(len(answer["hits"]) > 1 for answer in expected) > 80

@@ -57,6 +57,15 @@ def test_the_package_crawls_and_searches_and_names_what_it_needs(deb, usr, nginx
         assert "/usr/local" not in unit.read_text()
 
 
+@pytest.mark.parametrize("name", ["bin/nutch", "lib/libnuthatch.so", "lib/nuthatch/nutch-parser"])
+def test_the_compilers_library_comes_from_the_package_or_from_one_that_it_names(deb, usr, name):
+    found = re.search(r"libstdc\+\+\.so\.6 => (\S+)", run("ldd", usr / name))[1]
+    assert found.startswith(str(usr)) or "libstdc++6 (>= 16" in run("dpkg-deb", "--field", deb, "Depends")
+    for file in usr / name, BUILD / name:
+        folders = re.search(r"R(?:UN)?PATH.*\[(.*)\]", run("readelf", "--dynamic", file))[1]
+        assert all(folder.startswith("$ORIGIN") for folder in folders.split(":")), folders
+
+
 def test_the_example_crawler_builds_against_the_package(usr, nginx, tmp_path):
     example = usr / "share/doc/nuthatch/examples/crawler"
     build_and_run_example(example, [f"-DCMAKE_PREFIX_PATH={usr}"], usr / "bin/nutch", nginx, tmp_path)

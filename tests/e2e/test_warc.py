@@ -15,7 +15,7 @@ from rig.nginx import Site
 from rig.nutch import FULL_SPEED
 from rig.paths import GOLDEN, ROOT
 
-JWARC = java.Jars("jwarc", range(17, 100))
+JWARC = java.Jars("jwarc", range(25, 100))
 
 
 def validate(*files):

@@ -9,16 +9,17 @@ import subprocess
 import sys
 
 from fuzz.seeds import KEPT, SEEDS
+from rig.compilers import use_gccs_library
 from rig.paths import ROOT
 
 FOLDER = ROOT / "build-fuzz"
 
 
 def build() -> None:
-    compiler = f"-DCMAKE_CXX_COMPILER={os.environ.get('CXX', 'clang++-16')}"
+    options = ["-DCMAKE_CXX_COMPILER=clang++-22", f"-DCMAKE_CXX_FLAGS={use_gccs_library()}"]
     source = ROOT / "tests/fuzz/libfuzzer"
     subprocess.run(
-        ["cmake", "-S", source, "-B", FOLDER, "-GNinja", "-DCMAKE_BUILD_TYPE=None", compiler], check=True
+        ["cmake", "-S", source, "-B", FOLDER, "-GNinja", "-DCMAKE_BUILD_TYPE=None", *options], check=True
     )
     subprocess.run(["cmake", "--build", FOLDER], check=True)
 

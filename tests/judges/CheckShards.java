@@ -15,7 +15,7 @@ public final class CheckShards {
     for (String path : args) {
       ByteArrayOutputStream log = new ByteArrayOutputStream();
       try (Directory directory = FSDirectory.open(Path.of(path), NoLockFactory.INSTANCE);
-           CheckIndex check = new CheckIndex(directory)) {
+          CheckIndex check = new CheckIndex(directory)) {
         check.setInfoStream(new PrintStream(log));
         check.setLevel(CheckIndex.Level.MIN_LEVEL_FOR_SLOW_CHECKS);
         if (!check.checkIndex().clean)

@@ -134,7 +134,7 @@ public class SecuredHdfs {
       cluster.startHdfs();
       System.out.println("answer " + port);
       BufferedReader input = new BufferedReader(new InputStreamReader(System.in));
-      for (String line; (line = input.readLine()) != null; ) {
+      for (String line; (line = input.readLine()) != null;) {
         System.out.println("answer " + cluster.obey(line.split(" ")));
       }
     } catch (Throwable failure) {

@@ -1,8 +1,8 @@
 import java.util.Date;
 import org.apache.solr.client.solrj.SolrClient;
-import org.apache.solr.client.solrj.SolrQuery;
 import org.apache.solr.client.solrj.SolrRequest;
-import org.apache.solr.client.solrj.impl.Http2SolrClient;
+import org.apache.solr.client.solrj.impl.HttpJdkSolrClient;
+import org.apache.solr.client.solrj.request.SolrQuery;
 import org.apache.solr.client.solrj.response.QueryResponse;
 import org.apache.solr.common.SolrDocument;
 import org.apache.solr.common.SolrException;
@@ -10,7 +10,7 @@ import org.apache.solr.common.SolrException;
 /** Searches the core at args[0] as a Java application would, and prints what SolrJ makes of the answers. */
 public final class SolrjClient {
   public static void main(String[] args) throws Exception {
-    try (SolrClient client = new Http2SolrClient.Builder(args[0]).useHttp1_1(true).build()) {
+    try (SolrClient client = new HttpJdkSolrClient.Builder(args[0]).useHttp1_1(true).build()) {
       System.out.println("ping " + client.ping().getStatus());
 
       SolrQuery query = new SolrQuery("rain").setIncludeScore(true).setHighlight(true).addFacetField("host");

@@ -121,7 +121,7 @@
         <dependency>
           <groupId>org.apache.solr</groupId>
           <artifactId>solr-solrj</artifactId>
-          <version>9.8.1</version>
+          <version>10.1.0</version>
         </dependency>
       </dependencies>
     </profile>
@@ -143,11 +143,6 @@
           <artifactId>lucene-queryparser</artifactId>
           <version>10.3.2</version>
         </dependency>
-        <dependency>
-          <groupId>com.fasterxml.jackson.core</groupId>
-          <artifactId>jackson-core</artifactId>
-          <version>2.18.5</version>
-        </dependency>
       </dependencies>
     </profile>
     <profile>
@@ -156,22 +151,27 @@
         <dependency>
           <groupId>org.apache.lucene</groupId>
           <artifactId>lucene-core</artifactId>
-          <version>10.6.0</version>
+          <version>10.6.1</version>
         </dependency>
         <dependency>
           <groupId>org.apache.lucene</groupId>
           <artifactId>lucene-queryparser</artifactId>
-          <version>10.6.0</version>
+          <version>10.6.1</version>
         </dependency>
         <dependency>
           <groupId>org.apache.lucene</groupId>
           <artifactId>lucene-analysis-common</artifactId>
-          <version>10.6.0</version>
+          <version>10.6.1</version>
         </dependency>
         <dependency>
           <groupId>org.apache.lucene</groupId>
           <artifactId>lucene-backward-codecs</artifactId>
-          <version>10.6.0</version>
+          <version>10.6.1</version>
+        </dependency>
+        <dependency>
+          <groupId>com.fasterxml.jackson.core</groupId>
+          <artifactId>jackson-core</artifactId>
+          <version>2.23.1</version>
         </dependency>
       </dependencies>
     </profile>
@@ -181,7 +181,7 @@
         <dependency>
           <groupId>org.netpreserve</groupId>
           <artifactId>jwarc</artifactId>
-          <version>0.32.0</version>
+          <version>0.37.0</version>
         </dependency>
       </dependencies>
     </profile>

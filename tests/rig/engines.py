@@ -95,7 +95,7 @@ def real_solr(home: Path, schema: str = SOLR_SCHEMA) -> Iterator[Engine]:
     def answers() -> bool:
         try:
             return "response" in engine.call("GET", "/select?q=*:*")
-        except (OSError, ValueError):
+        except OSError, ValueError:
             return False
 
     with (

@@ -37,7 +37,9 @@ def _run(command: list[str], stdin: str = "") -> str:
 
 def find_jdk(versions: range) -> Path:
     """The home of the newest installed JDK whose major version is in `versions`."""
-    homes = [*Path("/usr/lib/jvm").glob("*"), CACHE / "jdk/lib/jvm", Path(os.environ.get("JAVA_HOME", "/"))]
+    homes = [*Path("/usr/lib/jvm").glob("*"), Path(os.environ.get("JAVA_HOME", "/"))]
+    if javac := shutil.which("javac"):
+        homes.append(Path(javac).resolve().parents[1])
     found = {}
     for home in homes:
         if (home / "bin/javac").exists() and (home / "release").exists():
@@ -63,9 +65,9 @@ class Jars:
     @functools.cached_property
     def class_path(self) -> str:
         if not shutil.which("mvn"):
-            raise MissingError("Maven is not installed; tests/run installs it")
+            raise MissingError("Maven is not installed")
         pom = JUDGES / "pom.xml"
-        goal = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath"
+        goal = "org.apache.maven.plugins:maven-dependency-plugin:3.11.0:build-classpath"
         maven = ["mvn", "-B", "-q", "-f", str(pom), "-P", self.profile, goal]
         listing = _cached(
             self.profile, pom.read_bytes(), lambda out: _run([*maven, f"-Dmdep.outputFile={out}"])
@@ -94,6 +96,6 @@ class Jars:
 
 NUTCH = Jars("nutch", range(17, 23))  # Hadoop 3.4.2 calls Subject.getSubject, which Java 23 disables.
 HADOOP = Jars("hadoop", range(17, 22))
-SOLRJ = Jars("solrj", range(17, 100))
-LUCENE = Jars("lucene", range(21, 100))
-NEWEST_LUCENE = Jars("lucene-newest", range(21, 100))
+SOLRJ = Jars("solrj", range(25, 100))
+LUCENE = Jars("lucene", range(25, 100))
+NEWEST_LUCENE = Jars("lucene-newest", range(25, 100))

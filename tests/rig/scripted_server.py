@@ -52,7 +52,7 @@ def make_certificate(folder: Path) -> tuple[Path, Path]:
 class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
-    server: "ScriptedServer"
+    server: ScriptedServer
 
     def do_GET(self) -> None:
         visit = Visit(self.path, self.headers, time.monotonic())

@@ -24,7 +24,7 @@ std::string ForEachColumn(const ExportTable& table, const ByColumnType& patterns
 // In quotes, with a backslash before each of `escaped`.
 std::string BackslashedLiteral(std::string_view text, std::string_view escaped = "'\\") {
   std::string literal = "'";
-  for (const char c : text) literal.append(escaped.find(c) == std::string_view::npos ? "" : "\\") += c;
+  for (const char c : text) literal.append(escaped.contains(c) ? "\\" : "") += c;
   return literal + '\'';
 }
 

@@ -123,7 +123,7 @@ class DocumentReader::Reading {
     Page page = is_ooxml || labelled_office ? ReadOoxml(bytes, budget_) : Page();
     for (ZipCursor member(bytes, budget_); member.Next();) {
       const std::string& name = member.name();
-      if (is_ooxml && name.find("/embeddings/") == std::string::npos) continue;
+      if (is_ooxml && !name.contains("/embeddings/")) continue;
       const bool is_readable =
           is_ooxml || name.ends_with(".zip") || KindOf(MediaTypeOfName(name)) != DocumentKind::kUnsupported;
       if (name.starts_with("__MACOSX/")) continue;

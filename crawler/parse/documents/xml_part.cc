@@ -50,9 +50,8 @@ void SetPartHandlers(XML_Parser parser) {
   XML_SetElementHandler(
       parser,
       [](void* data, const char* name, const char** attributes) {
-        PartReading::Guarded(data, [&](PartReading& reading) {
-          reading.Start({WithoutPrefix(name), attributes});
-        });
+        PartReading::Guarded(data,
+                             [&](PartReading& reading) { reading.Start({WithoutPrefix(name), attributes}); });
       },
       [](void* data, const char* name) {
         PartReading::Guarded(data, [&](PartReading& reading) { reading.End(WithoutPrefix(name)); });

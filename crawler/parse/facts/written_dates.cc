@@ -85,7 +85,7 @@ int MonthNamed(const DateToken& token) {
   if (token.text.size() < 3 || token.number >= 0) return 0;
   const std::string word = ToLowerAscii(token.text).insert(0, 1, ' ').append(" ");
   for (int month = 1; month <= 12; ++month) {
-    if (kMonthNames[month - 1].find(word) != std::string_view::npos) return month;
+    if (kMonthNames[month - 1].contains(word)) return month;
   }
   return 0;
 }
@@ -163,7 +163,7 @@ bool MayHoldYear(std::string_view text) {
   for (const char c : text) {
     if ((digits = IsAsciiDigit(c) ? digits + 1 : 0) == 4) return true;
   }
-  return text.find("年") != std::string_view::npos;
+  return text.contains("年");
 }
 
 }  // namespace

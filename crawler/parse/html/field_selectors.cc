@@ -70,7 +70,7 @@ void FieldMatcher::Finish(const Elements& elements, Page& page) const {
       continue;
     std::string value =
         AsPhrase(match.attribute ? *match.attribute : elements[id].text.In(page.text), kMaxFieldValueBytes);
-    if (value.empty() || std::find(known.begin(), known.end(), value) != known.end()) continue;
+    if (value.empty() || std::ranges::contains(known, value)) continue;
     page.fields.emplace_back(wanted.field, value);
     known.push_back(std::move(value));
   }

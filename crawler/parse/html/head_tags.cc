@@ -30,7 +30,7 @@ bool LinkElementLeadsToPage(const TagScanner& scanner) {
   const std::string type = ToLowerAscii(AttributeOf(scanner, "type").value_or(""));
   if (type == "application/rss+xml" || type == "application/atom+xml")
     return scanner.HasWord("rel", "alternate");
-  if (!type.empty() && type.find("html") == std::string::npos) return false;
+  if (!type.empty() && !type.contains("html")) return false;
   return std::none_of(std::begin(kOtherThings), std::end(kOtherThings),
                       [&](std::string_view thing) { return scanner.HasWord("rel", thing); });
 }

@@ -51,7 +51,7 @@ bool MarkedDates::Notes(GumboTag tag, const TagScanner& scanner, ElementId id) {
 }
 
 void MarkedDates::AddJsonLd(std::string_view json) {
-  if (json.find("datePublished") == std::string_view::npos) return;
+  if (!json.contains("datePublished")) return;
   boost::json::parse_options lenient;
   lenient.allow_comments = lenient.allow_trailing_commas = true;
   std::error_code error;

@@ -1,6 +1,7 @@
 #include "crawler/parse/html/references.h"
 
 #include <charconv>
+#include <cstdint>
 #include <utility>
 
 #include "base/utf8.h"

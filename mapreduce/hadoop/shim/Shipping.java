@@ -64,7 +64,7 @@ final class Shipping {
 
   private static void zip(File directory, OutputStream to) throws IOException {
     try (ZipOutputStream zip = new ZipOutputStream(new BufferedOutputStream(to, 1 << 16));
-         Stream<java.nio.file.Path> all = Files.walk(directory.toPath(), FileVisitOption.FOLLOW_LINKS)) {
+        Stream<java.nio.file.Path> all = Files.walk(directory.toPath(), FileVisitOption.FOLLOW_LINKS)) {
       zip.setLevel(0);
       for (Object each : all.filter(Files::isRegularFile).toArray()) {
         java.nio.file.Path file = (java.nio.file.Path) each;

@@ -64,7 +64,7 @@ TEST(NormalizeUrl, AgreesWithCrawlerCommonsSaveForListedDepartures) {
       ++counts["refused"];
     } else {
       EXPECT_EQ(ours, input);
-      ++counts[input.find('&') == std::string::npos ? "slashes" : "parameters"];
+      ++counts[input.contains('&') ? "parameters" : "slashes"];
     }
   }
   EXPECT_EQ(counts,

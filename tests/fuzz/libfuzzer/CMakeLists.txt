@@ -1,5 +1,5 @@
 # A project of its own, for clang: only the parsers' sources, with libFuzzer, ASan and UBSan.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(NuthatchFuzz LANGUAGES CXX)
 
 cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../../..)
@@ -32,7 +32,8 @@ set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 add_executable(fuzzer entry.cc ${sources})
 target_include_directories(fuzzer PRIVATE ${root} ${root}/include)
 target_compile_definitions(fuzzer PRIVATE _GLIBCXX_ASSERTIONS)
+set_source_files_properties(${root}/shard/lucene/bit_packing.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_options(fuzzer PRIVATE ${sanitizers} -O1 -gline-tables-only -ffunction-sections -w)
 # What no target calls may go on naming sources that are left out.
 target_link_options(fuzzer PRIVATE ${sanitizers} LINKER:--gc-sections)
-target_link_libraries(fuzzer PRIVATE PkgConfig::packages fmt::fmt Boost::json stemmer)
+target_link_libraries(fuzzer PRIVATE PkgConfig::packages fmt::fmt-header-only Boost::json stemmer)

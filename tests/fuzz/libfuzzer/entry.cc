@@ -1,6 +1,5 @@
 // libFuzzer's way in. $NUTHATCH_FUZZ_TARGET picks the target.
 
-#include <fmt/format.h>
 #include <sys/types.h>
 #include <unistd.h>
 
@@ -8,11 +7,6 @@
 #include <cstdlib>
 
 #include "tests/fuzz/targets/targets.h"
-
-// g++, which built the library, gives this function another name than clang does.
-#if FMT_VERSION < 100000
-template void fmt::detail::vformat_to<char>(buffer<char>&, string_view, format_args, locale_ref);
-#endif
 
 extern "C" {
 

@@ -35,7 +35,7 @@ void Require(bool holds, std::string_view promise) {
 std::string ScratchFile(std::string_view name, std::string_view bytes) {
   static const ScratchDirectory folder(CreateTemporaryDirectory());
   std::string path = JoinPath(folder.Path(), name);
-  if (name.find('/') != std::string_view::npos) CreateDirectories(ParentPath(path));
+  if (name.contains('/')) CreateDirectories(ParentPath(path));
   WriteFile(path, bytes);
   return path;
 }

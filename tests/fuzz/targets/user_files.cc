@@ -28,7 +28,7 @@ void ReadMessage(std::string_view block) {
 void ReadSiteFile(std::string_view bytes) {
   std::string narrow(bytes);
   std::erase(narrow, '\0');
-  if (narrow.find("href") != std::string::npos) return;  // It could name any file of this machine.
+  if (narrow.contains("href")) return;  // It could name any file of this machine.
   Config config = Config::FromDirectory(ParentPath(ScratchFile("nutch-site.xml", bytes)));
   config.ExpandVariables();
   Require(Config::Deserialize(config.Serialize()).Entries("") == config.Entries(""),
