@@ -16,8 +16,9 @@ target_include_directories(nuthatch_segments
   INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_compile_features(nuthatch_segments INTERFACE cxx_std_17)
 target_link_libraries(nuthatch_segments PRIVATE nuthatch_crawler)
-target_link_options(nuthatch_segments
-  PRIVATE LINKER:--no-undefined LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exported.map)
+# A RUNPATH would hide the host program's RPATH from us but not from libcurl, and so mix two OpenSSLs.
+target_link_options(nuthatch_segments PRIVATE LINKER:--disable-new-dtags
+  LINKER:--no-undefined LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exported.map)
 set_target_properties(nuthatch_segments PROPERTIES
   OUTPUT_NAME nuthatch
   EXPORT_NAME segments

@@ -8,7 +8,8 @@
 
 namespace nuthatch {
 
-// Runs each job where its output lies: on Hadoop for HDFS, and otherwise in this process. Thread-safe.
+// Runs each job where its output lies: on Hadoop for HDFS, and otherwise in this process. If a writer
+// replaces one of its tables meanwhile, the job starts again. Thread-safe.
 class Runner final : public JobRunner {
  public:
   // PartitionsFor answers for jobs that write where `place` is.

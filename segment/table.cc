@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/directory.h"
+#include "base/steady_read.h"
 #include "base/strings.h"
 #include "segment/records/content.h"
 #include "segment/records/crawl_datum.h"
@@ -43,6 +44,11 @@ uint64_t TableBytes(const std::string& table) {
   return bytes;
 }
 
+TableVersion VersionOfTable(const std::string& table) {
+  const FileFacts facts = Examine(table).value_or(FileFacts());
+  return {facts.id, facts.modified_nanos};
+}
+
 PartReader::PartReader(const std::string& file, std::string_view java_class)
     : SequenceReader(file), holds_datums_(java_class == CrawlDatum::kJavaClass) {
   if (ValueClass() != java_class)
@@ -62,22 +68,54 @@ std::string_view PartReader::Value() {
   }
 }
 
-TableLookup::TableLookup(const std::string& table, std::string_view java_class) {
-  for (const std::string& file : PartFiles(table)) {
-    auto reader = std::make_unique<PartReader>(file, java_class);
+std::vector<std::unique_ptr<PartReader>> OpenParts(const std::string& table, std::string_view java_class) {
+  const auto open = [&] {
+    std::vector<std::unique_ptr<PartReader>> parts;
+    for (const std::string& file : PartFiles(table))
+      parts.push_back(std::make_unique<PartReader>(file, java_class));
+    return parts;
+  };
+  return ReadSteadily([&] { return VersionOfTable(table); }, open);
+}
+
+TableLookup::TableLookup(std::string table, std::string_view java_class)
+    : table_(std::move(table)), java_class_(java_class) {
+  Open();
+}
+
+// If the table is replaced between the two steps, it is only opened once more than it need be.
+void TableLookup::Open() {
+  const TableVersion version = VersionOfTable(table_);
+  std::vector<std::unique_ptr<PartReader>> readers = OpenParts(table_, java_class_);
+  version_ = version;
+  parts_.clear();
+  for (std::unique_ptr<PartReader>& reader : readers) {
     const uint64_t first_record = reader->Position();
-    parts_.push_back({file, std::move(reader), first_record});
+    parts_.push_back({std::move(reader), first_record});
   }
 }
 
+void TableLookup::Refresh() {
+  if (VersionOfTable(table_) != version_) Open();
+}
+
+// That of the URL's part. It is read by its path, so the parts may have to be opened again to match it.
+MapFileIndex TableLookup::LoadIndex(std::string_view url) {
+  const auto load = [&] {
+    Refresh();
+    return MapFileIndex(ParentPath(HomeOf(url).reader->Path()));
+  };
+  return ReadSteadily([this] { return VersionOfTable(table_); }, load);
+}
+
 void TableLookup::Visit(std::string_view url, const std::function<void(PartReader&)>& visit) {
-  Part& home = parts_[HashPartition(url, parts_.size())];
-  if (BaseName(home.file) == "data") {
+  if (HomeOf(url).reader->Path().ends_with("/data")) {
     // While a part has its index, its reader is at the first record of some key. Look-ups that come in order
     // go on from there.
+    const bool was_placed = HomeOf(url).index.has_value();
+    MapFileIndex index = was_placed ? std::move(*HomeOf(url).index) : LoadIndex(url);
+    Part& home = HomeOf(url);
     PartReader& reader = *home.reader;
-    const bool was_placed = home.index.has_value();
-    MapFileIndex index = was_placed ? std::move(*home.index) : MapFileIndex(ParentPath(home.file));
     home.index.reset();
     const auto seek = [&](uint64_t position) {
       reader.Seek(std::max(home.first_record, position));

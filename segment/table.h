@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/error.h"
@@ -35,6 +36,10 @@ std::vector<std::string> PartFiles(const std::string& table);
 
 uint64_t TableBytes(const std::string& table);
 
+// Differs once a writer has replaced or removed the table.
+using TableVersion = std::pair<uint64_t, int64_t>;
+TableVersion VersionOfTable(const std::string& table);
+
 // Reads one part, and gives each value in a form that Decode takes, whichever Nutch wrote it.
 class PartReader final : public SequenceReader {
  public:
@@ -57,21 +62,29 @@ class PartReader final : public SequenceReader {
   std::string upgraded_;
 };
 
+// All parts of one version of the table, whatever a writer does meanwhile or later.
+std::vector<std::unique_ptr<PartReader>> OpenParts(const std::string& table, std::string_view java_class);
+
 // Calls `visit(url, record)` for each record of each part.
 template <typename Record, typename Visit>
 void ForEachRecord(const std::string& table, Visit visit) {
-  for (const std::string& file : PartFiles(table)) {
-    for (PartReader part(file, Record::kJavaClass); part.Next();) {
-      Record record = part.Read<Record>();
-      visit(part.Key(), std::move(record));
+  for (std::unique_ptr<PartReader>& part : OpenParts(table, Record::kJavaClass)) {
+    while (part->Next()) {
+      Record record = part->Read<Record>();
+      visit(part->Key(), std::move(record));
     }
+    part.reset();
   }
 }
 
-// Finds records by URL: through the index in a table of MapFiles, and otherwise by a scan. Not thread-safe.
+// Finds records by URL: through the index in a table of MapFiles, and otherwise by a scan. If a writer
+// replaces the table, each answer is wholly the old version's or the new one's. Not thread-safe.
 class TableLookup {
  public:
-  TableLookup(const std::string& table, std::string_view java_class);
+  TableLookup(std::string table, std::string_view java_class);
+
+  // Leaves the old version, if the table has been replaced.
+  void Refresh();
 
   // Every record with that key, in the table's order.
   template <typename Record>
@@ -83,13 +96,19 @@ class TableLookup {
 
  private:
   struct Part {
-    std::string file;
     std::unique_ptr<PartReader> reader;
     uint64_t first_record;
     std::optional<MapFileIndex> index;  // Loaded on first use.
   };
 
+  void Open();
+  MapFileIndex LoadIndex(std::string_view url);
+  Part& HomeOf(std::string_view url) { return parts_[HashPartition(url, parts_.size())]; }
   void Visit(std::string_view url, const std::function<void(PartReader&)>& visit);
+
+  std::string table_;
+  std::string java_class_;
+  TableVersion version_;
 
   std::vector<Part> parts_;
 };

@@ -6,8 +6,8 @@ set -euo pipefail
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 BUILD=$(realpath -m "${NUTHATCH_BUILD:-$ROOT/build}")
 CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/nuthatch
-VENV=$CACHE/venv
-PYTHON_VERSION=$(<"$ROOT/.python-version")
+PYTHON=python$(<"$ROOT/.python-version") # pycapnp has no build for a later one.
+VENV=$CACHE/$PYTHON
 
 step() { printf '\n==> %s\n' "$*" >&2; }
 
@@ -69,26 +69,21 @@ install_packages() {
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -q --no-install-recommends "${names[@]}"
 }
 
-# has_version PROGRAM LEAST: judges by the first version that it prints.
-has_version() {
-  [[ $("$1" --version 2>/dev/null) =~ [0-9]+(\.[0-9]+)+ ]] &&
-    printf '%s\n' "$2" "${BASH_REMATCH[0]}" | sort --version-sort --check=quiet
-}
-
+# require_version PROGRAM LEAST: judges by the first version that it prints.
 require_version() {
-  has_version "$1" "$2" || fail "this needs $1 $2 or newer on the path; see docs/installing.md"
+  [[ $("$1" --version 2>/dev/null) =~ [0-9]+(\.[0-9]+)+ ]] &&
+    printf '%s\n' "$2" "${BASH_REMATCH[0]}" | sort --version-sort --check=quiet && return
+  fail "this needs $1 $2 or newer on the path; see docs/testing.md"
 }
 
 # install_python_tools REQUIREMENTS_FILE
 install_python_tools() {
   local stamp
   stamp=$VENV/installed-$(sha256sum <"$1" | cut -c 1-16)
-  if ! has_version "$VENV/bin/python" "$PYTHON_VERSION"; then
-    require_version python3 "$PYTHON_VERSION"
-    python3 -m venv --clear "$VENV"
-  fi
-  [[ -e $stamp ]] && return
+  [[ -e $stamp ]] && "$VENV/bin/python" -c '' && return
+  command -v "$PYTHON" >/dev/null || fail "this needs $PYTHON on the path; see docs/testing.md"
   step "Installing ${1#"$ROOT"/} in $VENV"
+  [[ -x $VENV/bin/pip ]] || "$PYTHON" -m venv "$VENV"
   "$VENV/bin/pip" install --quiet --requirement "$1"
   touch "$stamp"
 }

@@ -63,7 +63,7 @@ WarcRecord ResponseRecord(const std::string& url, const CrawlDatum& fetch, Conte
   if (const auto address = content.metadata.Get("_ip_"); !address.empty())
     record.AddField("WARC-IP-Address", address);
   if (content.metadata.Get(kTruncatedKey) == "true") {
-    const std::string_view reason = content.metadata.Get("http.content.truncated.reason");
+    const std::string_view reason = content.metadata.Get(kTruncationReasonKey);
     record.AddField("WARC-Truncated", reason.empty() ? "unspecified" : reason);
   }
   if (is_http) record.http_head = HttpHead(HttpStatusOf(fetch), content);

@@ -14,7 +14,6 @@ namespace nuthatch {
 namespace {
 
 constexpr std::string_view kContentTypeKey = "Content-Type";
-constexpr std::string_view kTruncationReasonKey = "http.content.truncated.reason";
 
 // A page's datum, less what its last fetch left there.
 CrawlDatum ListedDatum(const FetchRequest& request) {
@@ -114,8 +113,10 @@ void FetchOutput::AddPage(const FetchRequest& request, HttpResponse response) {
   content.metadata.Add(kDepthKey, std::to_string(DepthOf(fetched)));
   if (response.ending == HttpResponse::Ending::kCut) {
     content.metadata.Add(kTruncatedKey, "true");
-    content.metadata.Add(kTruncationReasonKey, "length");
-    report_.cut.Add(fmt::format("at {} bytes (http.content.limit)", WithCommas(response.body_bytes)),
+    content.metadata.Add(kTruncationReasonKey, response.stops_short ? "disconnect" : "length");
+    report_.cut.Add(response.stops_short
+                        ? "the compressed stream stops short"
+                        : fmt::format("at {} bytes (http.content.limit)", WithCommas(response.body_bytes)),
                     request.url);
   }
   ++report_.fetched;

@@ -25,7 +25,7 @@ struct HttpRequest {
 struct HttpResponse {
   enum class Ending {
     kWhole,
-    kCut,       // At max_bytes.
+    kCut,       // At max_bytes, unless stops_short.
     kUnwanted,  // Of a type that no parser reads. It has no body.
     kStale,  // A kept-alive connection closed without a reply, or HTTP/2 failed: asking again may well work.
     kFailed,
@@ -51,6 +51,7 @@ struct HttpResponse {
   std::string body;
   std::string body_file;  // If not empty, holds the body instead. The receiver removes it.
   size_t body_bytes = 0;
+  bool stops_short = false;  // The reply is whole, but the compressed stream in it is not.
 };
 
 }  // namespace nuthatch

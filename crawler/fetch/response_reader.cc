@@ -126,8 +126,7 @@ void ResponseReader::Store(std::string_view bytes) {
   file_->Flush();  // A thousand full buffers would be a budget of their own.
 }
 
-// Some servers leave off a stream's checksum, so one that stops short counts if its message is known to be
-// whole.
+// Some servers leave off a stream's checksum, so one that stops short in a whole message is kept, as cut.
 std::string_view ResponseReader::FaultOfCoding() const {
   const Expansion::State state = decoder_ ? decoder_->State() : Expansion::State::kWhole;
   if (state == Expansion::State::kDamaged) return kBadEncoding;
@@ -146,6 +145,10 @@ HttpResponse ResponseReader::Finish(std::string_view failure, std::string_view d
     response_ = {HttpResponse::Ending::kFailed, std::string(failure), ToValidUtf8(detail)};
   }
   if (response_.HasReply() && response_.IsSuccess() && response_.media_type.empty()) SettleType();
+  if (response_.ending == HttpResponse::Ending::kWhole && response_.body_bytes > 0 && decoder_) {
+    response_.stops_short = decoder_->State() != Expansion::State::kWhole;
+    if (response_.stops_short) response_.ending = HttpResponse::Ending::kCut;
+  }
 
   if (file_) file_->Close();
   if (response_.ending <= HttpResponse::Ending::kCut) {

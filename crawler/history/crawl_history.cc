@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/directory.h"
+#include "base/steady_read.h"
 #include "base/strings.h"
 #include "segment/layout.h"
 
@@ -83,10 +84,15 @@ const PageVersion* VersionAt(const std::vector<PageVersion>& versions, int64_t t
 }
 
 CrawlHistory::Cursor::Cursor(CrawlHistory& history, UrlRange range)
-    : history_(&history), range_(std::make_unique<UrlRange>(std::move(range))) {
-  for (FetchPart& part : history.parts_) {
+    : history_(&history), range_(std::make_unique<UrlRange>(std::move(range))) {}
+
+void CrawlHistory::Cursor::Start() {
+  scans_.clear();
+  heap_.clear();
+  parts_ = history_->parts_;
+  for (FetchPart& part : *parts_) {
     if (!range_->Touches(part.number, part.of_parts)) continue;
-    if (FetchScan scan(part, *range_); !scan.Done()) {
+    if (FetchScan scan(part, *range_, from_); !scan.Done()) {
       heap_.push_back(scans_.size());
       scans_.push_back(std::move(scan));
     }
@@ -97,6 +103,20 @@ CrawlHistory::Cursor::Cursor(CrawlHistory& history, UrlRange range)
 }
 
 std::vector<PageVersion> CrawlHistory::Cursor::Next() {
+  while (true) {
+    try {
+      if (parts_ != history_->parts_) Start();
+      std::vector<PageVersion> versions = TakeUrl();
+      if (!versions.empty()) from_.assign(versions[0].url).push_back('\0');
+      return versions;
+    } catch (const Error&) {
+      parts_.reset();
+      if (!history_->FollowCompaction()) throw;
+    }
+  }
+}
+
+std::vector<PageVersion> CrawlHistory::Cursor::TakeUrl() {
   const auto later = [this](size_t a, size_t b) { return scans_[a].NextUrl() > scans_[b].NextUrl(); };
   std::vector<PageVersion> versions;
   while (!heap_.empty() && (versions.empty() || scans_[heap_[0]].NextUrl() == versions[0].url)) {
@@ -117,23 +137,39 @@ std::vector<PageVersion> CrawlHistory::Cursor::Next() {
 
 CrawlHistory CrawlHistory::Open(const std::string& path) {
   RequireDirectory(path, "crawl or segment");
-  if (IsFetched(path)) return CrawlHistory({path});
-  if (const std::string inner = JoinPath(path, "segments"); IsDirectory(inner)) {
-    return CrawlHistory(ListSegments(inner));
-  }
-  const std::vector<std::string> segments = ListSegments(path);
-  if (!segments.empty() && std::none_of(segments.begin(), segments.end(), IsFetched)) {
+  if (IsFetched(path)) return CrawlHistory(path);
+  if (const std::string inner = JoinPath(path, "segments"); IsDirectory(inner)) return CrawlHistory(inner);
+  CrawlHistory history(path);
+  if (!history.segments_.empty() && history.parts_->empty())
     throw Error(fmt::format("{} holds no fetched segment", path));
-  }
-  return CrawlHistory(segments);
+  return history;
 }
 
-CrawlHistory::CrawlHistory(std::vector<std::string> segments) : segments_(std::move(segments)) {
-  for (size_t segment = 0; segment < segments_.size(); ++segment) {
-    if (!IsFetched(segments_[segment])) continue;
-    const std::vector<std::string> files = PartFiles(JoinPath(segments_[segment], kCrawlFetch));
-    for (size_t i = 0; i < files.size(); ++i) parts_.push_back({files[i], segment, i, files.size()});
-  }
+CrawlHistory::CrawlHistory(std::string path) : path_(std::move(path)) { ListParts(); }
+
+void CrawlHistory::ListParts() {
+  const auto list = [this] {
+    auto parts = std::make_shared<std::vector<FetchPart>>();
+    for (const std::string& segment : IsFetched(path_) ? std::vector{path_} : ListSegments(path_)) {
+      segments_.push_back(segment);
+      if (!IsFetched(segment)) continue;
+      const std::vector<std::string> files = PartFiles(JoinPath(segment, kCrawlFetch));
+      for (size_t i = 0; i < files.size(); ++i)
+        parts->push_back({files[i], segments_.size() - 1, i, files.size()});
+    }
+    return parts;
+  };
+  parts_ = ReadSteadily([this] { return ListDirectory(path_); }, list);
+}
+
+// Compaction removes segments once others hold their pages. False if none has gone.
+bool CrawlHistory::FollowCompaction() {
+  const auto has_gone = [this](const FetchPart& part) { return !Exists(segments_[part.segment]); };
+  if (std::ranges::none_of(*parts_, has_gone)) return false;
+  ListParts();
+  open_tables_.clear();
+  open_parts_ = 0;
+  return true;
 }
 
 std::vector<PageVersion> CrawlHistory::Versions(std::string_view url) {
@@ -147,12 +183,31 @@ std::vector<PageVersion> CrawlHistory::Versions(std::string_view url) {
 
 template <typename Record>
 std::optional<Record> CrawlHistory::Find(std::string_view table, const PageVersion& version) {
+  try {
+    return FindAt<Record>(table, version);
+  } catch (const Error&) {
+    if (Exists(segments_.at(version.stored.segment))) throw;
+    FollowCompaction();
+  }
+  for (const PageVersion& moved : Versions(version.url)) {
+    if (moved.url == version.url && moved.fetch.fetch_time == version.fetch.fetch_time &&
+        moved.fetch.status == version.fetch.status) {
+      return Find<Record>(table, moved);
+    }
+  }
+  return std::nullopt;
+}
+
+template <typename Record>
+std::optional<Record> CrawlHistory::FindAt(std::string_view table, const PageVersion& version) {
   const PageVersion::Place& place = version.stored;
   const std::string& segment = segments_.at(place.segment);
   const std::string path = JoinPath(segment, table);
   if (!open_tables_.contains(path)) {
-    RequireSegment(segment);  // It may have been merged away since.
-    if (!Exists(path)) return std::nullopt;
+    if (!Exists(path)) {
+      RequireSegment(segment);  // It may have been merged away since.
+      return std::nullopt;
+    }
     if (open_parts_ > kMaxOpenHistoryParts) {
       open_tables_.clear();
       open_parts_ = 0;

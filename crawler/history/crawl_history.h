@@ -43,8 +43,9 @@ struct PageVersion {
 const PageVersion* VersionAt(const std::vector<PageVersion>& versions, int64_t time);
 
 // Segments as one table, keyed by URL and time. It reads crawl_fetch through its indexes, and a body or a
-// parse only when asked. It sees the segments that were fetched when it was made, and applies none of the
-// index's rules: a noindex page has a history too. Not thread-safe.
+// parse only when asked. It sees the segments that were fetched when it was made, or, once compaction has
+// taken one of them, those that are there then. It applies none of the index's rules: a noindex page has a
+// history too. Not thread-safe.
 class CrawlHistory {
  public:
   // Gives the URLs of a range in byte order. The history must outlive it.
@@ -57,16 +58,19 @@ class CrawlHistory {
     friend class CrawlHistory;
     Cursor(CrawlHistory& history, UrlRange range);
 
-    const CrawlHistory* history_;
+    void Start();
+    std::vector<PageVersion> TakeUrl();
+
+    CrawlHistory* history_;
     std::unique_ptr<UrlRange> range_;
+    std::string from_;                               // The least URL that is still to be given.
+    std::shared_ptr<std::vector<FetchPart>> parts_;  // Those that the scans read.
     std::vector<FetchScan> scans_;
     std::vector<size_t> heap_;  // Of the scans that are not done.
   };
 
   // `path` is a crawl's directory, a directory of segments, or one segment.
   static CrawlHistory Open(const std::string& path);
-
-  explicit CrawlHistory(std::vector<std::string> segments);
 
   // Oldest first.
   std::vector<PageVersion> Versions(std::string_view url);
@@ -79,11 +83,19 @@ class CrawlHistory {
   std::optional<ParseText> TextOf(const PageVersion& version);
 
  private:
+  explicit CrawlHistory(std::string path);
+
+  void ListParts();
+  bool FollowCompaction();
+
   template <typename Record>
   std::optional<Record> Find(std::string_view table, const PageVersion& version);
+  template <typename Record>
+  std::optional<Record> FindAt(std::string_view table, const PageVersion& version);
 
-  std::vector<std::string> segments_;
-  std::vector<FetchPart> parts_;
+  std::string path_;                   // A segment, or a directory of them.
+  std::vector<std::string> segments_;  // Only grows, so that a Place keeps its meaning.
+  std::shared_ptr<std::vector<FetchPart>> parts_;
   std::map<std::string, TableLookup> open_tables_;
   size_t open_parts_ = 0;
 };

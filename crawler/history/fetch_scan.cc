@@ -10,8 +10,8 @@ constexpr size_t kFetchesPerBatch = 512;
 
 }  // namespace
 
-FetchScan::FetchScan(FetchPart& part, const UrlRange& range)
-    : part_(&part), range_(&range), wanted_(range.Contains("") ? "" : range.SkipFrom("")) {
+FetchScan::FetchScan(FetchPart& part, const UrlRange& range, const std::string& from)
+    : part_(&part), range_(&range), wanted_(range.Contains(from) ? from : range.SkipFrom(from)) {
   ReadBatch();
 }
 

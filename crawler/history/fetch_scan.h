@@ -28,7 +28,8 @@ class FetchScan {
     CrawlDatum datum;
   };
 
-  FetchScan(FetchPart& part, const UrlRange& range);
+  // Leaves out the URLs that are less than `from`.
+  FetchScan(FetchPart& part, const UrlRange& range, const std::string& from);
 
   bool Done() const { return batch_.empty(); }
   size_t Segment() const { return part_->segment; }

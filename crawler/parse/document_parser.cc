@@ -102,8 +102,10 @@ ParsedDocument DocumentParser::Parse(const Content& content, const Scope& scope,
     page = reader_.Read(content);
   } catch (const Error& error) {
     const bool was_cut = content.metadata.Get(kTruncatedKey) == "true";
+    const bool at_limit = content.metadata.Get(kTruncationReasonKey) == "length";
+    const char* cut = at_limit ? ", cut at http.content.limit" : ", cut short";
     return Fail(content, was_cut ? ParseStatus::Minor::kTruncated : ParseStatus::Minor::kInvalidFormat,
-                std::string(error.what()) + (was_cut ? ", cut at http.content.limit" : ""), report, agents_);
+                std::string(error.what()) + (was_cut ? cut : ""), report, agents_);
   }
   if (!page.loss.empty()) report.partial.Add(page.loss, content.url);
   const RobotsDirectives directives = DirectivesOf(page, content.metadata, agents_);

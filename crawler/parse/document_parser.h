@@ -18,6 +18,7 @@ namespace nuthatch {
 
 // Nutch's key, among a page's headers, for a body that was cut at the size limit.
 inline constexpr std::string_view kTruncatedKey = "http.content.truncated";
+inline constexpr std::string_view kTruncationReasonKey = "http.content.truncated.reason";
 
 struct ParsedDocument {
   ParseData data;  // Its outlinks are normalised and filtered.

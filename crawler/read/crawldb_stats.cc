@@ -8,18 +8,41 @@
 
 #include "base/clock.h"
 #include "base/config.h"
+#include "base/progress.h"
 #include "base/strings.h"
 #include "crawler/db/sort_keys.h"
-#include "crawler/read/sorted_scan.h"
 #include "crawler/url/url.h"
 #include "segment/layout.h"
 #include "segment/records/describe.h"
+#include "segment/table.h"
 
 namespace nuthatch {
 namespace {
 
 constexpr int64_t kMillisPerMinute = 60'000;
 constexpr size_t kRankDigits = 1 << 16;
+
+using CrawlDbParts = std::vector<std::unique_ptr<PartReader>>;
+
+// Leaves the parts where they were, so that a second scan reads the same version of the table.
+template <typename Visit>
+void ScanDatums(const CrawlDbParts& parts, Visit visit) {
+  constexpr uint64_t kBatch = 4096;
+  Progress progress("reading", "URLs");
+  uint64_t count = 0;
+  for (const std::unique_ptr<PartReader>& part : parts) {
+    const uint64_t start = part->Position();
+    try {
+      while (part->Next()) {
+        visit(part->Key(), CrawlDatum::Peek(part->Value()));
+        if (++count % kBatch == 0) progress.Add(kBatch);
+      }
+    } catch (const DecodeError& error) {
+      part->Reject(error.what());
+    }
+    part->Seek(start);
+  }
+}
 
 struct Spread {
   int64_t min = INT64_MAX;
@@ -65,7 +88,7 @@ size_t DigitAt(const std::vector<int64_t>& counts, int64_t& position) {
 }
 
 // Exact quantiles in bounded memory: a second scan counts the low digits under the high ones that matter.
-std::map<double, float> ScoreQuantiles(const std::string& table, const CrawlDbSums& sums,
+std::map<double, float> ScoreQuantiles(const CrawlDbParts& parts, const CrawlDbSums& sums,
                                        const std::set<double>& fractions) {
   const auto position_of = [&](double fraction) {
     const auto from_lowest = static_cast<int64_t>(fraction * static_cast<double>(sums.scored));
@@ -76,8 +99,8 @@ std::map<double, float> ScoreQuantiles(const std::string& table, const CrawlDbSu
     int64_t position = position_of(fraction);
     low_digits[DigitAt(sums.high_digits, position)].resize(kRankDigits);
   }
-  ScanInOrder(table, CrawlDatum::kJavaClass, [&](std::string_view, std::string_view bytes) {
-    const uint32_t rank = ScoreRank(CrawlDatum::Peek(bytes).score);
+  ScanDatums(parts, [&](std::string_view, const CrawlDatum& datum) {
+    const uint32_t rank = ScoreRank(datum.score);
     if (auto& counts = low_digits[rank / kRankDigits]; !counts.empty()) ++counts[rank % kRankDigits];
   });
   std::map<double, float> quantiles;
@@ -101,11 +124,11 @@ std::set<double> WantedQuantiles(const Config& config) {
   return fractions;
 }
 
-std::string DescribeScores(const std::string& table, const CrawlDbSums& sums,
+std::string DescribeScores(const CrawlDbParts& parts, const CrawlDbSums& sums,
                            const std::set<double>& wanted) {
   std::set<double> fractions = wanted;
   fractions.insert({0, 1});
-  const std::map<double, float> quantiles = ScoreQuantiles(table, sums, fractions);
+  const std::map<double, float> quantiles = ScoreQuantiles(parts, sums, fractions);
   std::string text;
   for (const double fraction : wanted) {
     text += fmt::format("score quantile {}:\t{}\n", JavaDouble(fraction), JavaDouble(quantiles.at(fraction)));
@@ -135,10 +158,9 @@ std::string DescribeTimes(const CrawlDbSums& sums) {
 
 std::string DescribeCrawlDb(const std::string& crawldb, bool by_host, const Config& config) {
   const std::set<double> wanted = WantedQuantiles(config);
-  const std::string table = CurrentTable(crawldb, "crawldb");
+  const CrawlDbParts parts = OpenParts(CurrentTable(crawldb, "crawldb"), CrawlDatum::kJavaClass);
   CrawlDbSums sums;
-  ScanInOrder(table, CrawlDatum::kJavaClass, [&](std::string_view url, std::string_view bytes) {
-    const CrawlDatum datum = CrawlDatum::Peek(bytes);
+  ScanDatums(parts, [&](std::string_view url, const CrawlDatum& datum) {
     sums.Add(datum);
     if (by_host) ++sums.hosts[datum.status][std::string(HostOf(url))];
   });
@@ -148,7 +170,7 @@ std::string DescribeCrawlDb(const std::string& crawldb, bool by_host, const Conf
   for (size_t count = 0; count < sums.retries.size(); ++count) {
     if (sums.retries[count] > 0) text += fmt::format("retry {}:\t{}\n", count, sums.retries[count]);
   }
-  if (sums.scored > 0) text += DescribeScores(table, sums, wanted);
+  if (sums.scored > 0) text += DescribeScores(parts, sums, wanted);
   for (size_t code = 0; code < sums.statuses.size(); ++code) {
     if (sums.statuses[code] == 0) continue;
     const auto status = static_cast<CrawlStatus>(code);

@@ -61,6 +61,7 @@ void WriteTextDump(const std::string& out, const std::function<void(OutputFile&)
 // Looks for the URL as typed and then in its normal form.
 template <typename Record>
 std::vector<Record> FindTyped(TableLookup& lookup, std::string_view typed) {
+  lookup.Refresh();
   std::vector<Record> records = lookup.Find<Record>(typed);
   std::string url(typed);
   return records.empty() && NormalizeUrl(url) ? lookup.Find<Record>(url) : records;

@@ -67,10 +67,10 @@ bool Census::LeadsToPages(std::string_view host) const {
 }
 
 Census Census::Take(const std::string& crawldb) {
-  const std::vector<std::string> files = PartFiles(CurrentTable(crawldb, "crawldb"));
+  const auto files = OpenParts(CurrentTable(crawldb, "crawldb"), CrawlDatum::kJavaClass);
   std::vector<Census> parts(files.size());
   ParallelFor(files.size(), [&, now = NowMillis()](size_t i) {
-    for (PartReader part(files[i], CrawlDatum::kJavaClass); part.Next();) {
+    for (PartReader& part = *files[i]; part.Next();) {
       const auto datum = part.Read<CrawlDatum>();
       CountInCensus(part.Key(), datum, now, parts[i]);
     }

@@ -4,6 +4,7 @@
 
 #include "base/directory.h"
 #include "base/parallel.h"
+#include "base/steady_read.h"
 #include "base/strings.h"
 #include "deploy/crawl/index_cache.h"
 #include "segment/layout.h"
@@ -27,38 +28,32 @@ std::string HomePart(const std::string& table, const std::string& url) {
   return IsDirectory(home) ? home : "";
 }
 
-// Stands before the URL's records. A crawl may replace the table at any moment, and the index must be the
-// data's own. On HDFS, making sure would cost more requests than all the rest.
-std::unique_ptr<PartReader> OpenNear(const std::string& part, std::string_view java_class,
-                                     const std::string& url) {
+MapFileIndexCache& KeptIndexes() {
   static MapFileIndexCache indexes;
-  while (true) {
-    const std::optional<FileFacts> facts = IsRemote(part) ? std::nullopt : Examine(JoinPath(part, "index"));
-    auto reader = std::make_unique<PartReader>(JoinPath(part, "data"), java_class);
-    const auto index = facts ? indexes.Get(part, *facts) : std::make_shared<const MapFileIndex>(part);
-    if (!index) continue;
-    reader->Seek(std::max(reader->Position(), index->ScanStart(url)));
-    return reader;
-  }
+  return indexes;
 }
 
 // A TableLookup opens every part, which on HDFS costs several requests for each.
 template <typename Record>
-std::vector<Record> AllRecords(const std::string& table, const std::string& url) {
+std::vector<Record> ReadRecords(const std::string& table, const std::string& url) {
   if (!Exists(table)) return {};
   const std::string home = HomePart(table, url);
   if (home.empty()) return TableLookup(table, Record::kJavaClass).Find<Record>(url);
-  const std::unique_ptr<PartReader> part = OpenNear(home, Record::kJavaClass, url);
+  PartReader part(JoinPath(home, "data"), Record::kJavaClass);
+  part.Seek(std::max(part.Position(), KeptIndexes().Get(home)->ScanStart(url)));
   std::vector<Record> records;
-  while (part->Next() && part->Key() <= url) {
-    if (part->Key() == url) records.push_back(part->Read<Record>());
+  while (part.Next() && part.Key() <= url) {
+    if (part.Key() == url) records.push_back(part.Read<Record>());
   }
   return records;
 }
 
+// Of the crawldb or the linkdb, which a crawl may replace at any moment.
 template <typename Record>
-std::optional<Record> LastRecord(const std::string& table, const std::string& url) {
-  std::vector<Record> records = AllRecords<Record>(table, url);
+std::optional<Record> CurrentRecord(const std::string& database, const std::string& url) {
+  const std::string table = JoinPath(database, kCurrent);
+  std::vector<Record> records =
+      ReadSteadily([&] { return VersionOfTable(table); }, [&] { return ReadRecords<Record>(table, url); });
   return records.empty() ? std::nullopt : std::optional(std::move(records.back()));
 }
 
@@ -79,11 +74,11 @@ struct StoredVersion {
 std::optional<StoredVersion> StandingVersion(const std::string& crawl,
                                              const std::vector<std::string>& segments,
                                              const std::string& url) {
-  const auto datum = LastRecord<CrawlDatum>(JoinPath(JoinPath(crawl, "crawldb"), kCurrent), url);
+  const auto datum = CurrentRecord<CrawlDatum>(JoinPath(crawl, "crawldb"), url);
   const int64_t* held = datum ? datum->metadata.Find<int64_t>(kHeldKey) : nullptr;
   std::vector<std::vector<ParseData>> found(segments.size());
   const auto look_up = [&](size_t i) {
-    if (IsParsed(segments[i])) found[i] = AllRecords<ParseData>(JoinPath(segments[i], kParseData), url);
+    if (IsParsed(segments[i])) found[i] = ReadRecords<ParseData>(JoinPath(segments[i], kParseData), url);
   };
   ParallelFor(segments.size(), look_up, IsRemote(crawl) ? kRemoteLookUpsAtOnce : 1);
 
@@ -104,7 +99,7 @@ std::optional<CachedPage> ReadCachedPage(const std::string& crawl, const std::ve
                                          const std::string& url) {
   const std::optional<StoredVersion> version = StandingVersion(crawl, segments, url);
   if (!version || ForbidsACopy(version->data)) return std::nullopt;
-  std::vector<Content> bodies = AllRecords<Content>(JoinPath(version->segment, kContent), url);
+  std::vector<Content> bodies = ReadRecords<Content>(JoinPath(version->segment, kContent), url);
   if (version->record >= bodies.size()) return std::nullopt;
   Content& content = bodies[version->record];
   const bool is_html = content.content_type.contains("html");
@@ -119,19 +114,12 @@ std::optional<CachedPage> ReadCachedPage(const std::string& crawl, const std::ve
 // A crawl that compacts its segments removes the old ones, once the new ones are there.
 std::optional<CachedPage> FindCachedPage(const std::string& crawl, const std::string& url) {
   const std::string segments = JoinPath(crawl, "segments");
-  while (true) {
-    const std::vector<std::string> before = ListDirectory(segments);
-    try {
-      std::optional<CachedPage> page = ReadCachedPage(crawl, ListSegments(segments), url);
-      if (ListDirectory(segments) == before) return page;
-    } catch (const Error&) {
-      if (ListDirectory(segments) == before) throw;
-    }
-  }
+  return ReadSteadily([&] { return ListDirectory(segments); },
+                      [&] { return ReadCachedPage(crawl, ListSegments(segments), url); });
 }
 
 std::vector<Link> FindInlinks(const std::string& crawl, const std::string& url) {
-  return LastRecord<Inlinks>(JoinPath(JoinPath(crawl, "linkdb"), kCurrent), url).value_or(Inlinks()).links;
+  return CurrentRecord<Inlinks>(JoinPath(crawl, "linkdb"), url).value_or(Inlinks()).links;
 }
 
 }  // namespace nuthatch::deploy

@@ -82,8 +82,8 @@ std::string ScanCrawlDb(const std::string& table) {
   CountsByName statuses;
   CountsByName hosts;
   CountsByName failures;
-  for (const std::string& file : PartFiles(table)) {
-    for (PartReader part(file, CrawlDatum::kJavaClass); part.Next();) {
+  for (const std::unique_ptr<PartReader>& file : OpenParts(table, CrawlDatum::kJavaClass)) {
+    for (PartReader& part = *file; part.Next();) {
       const CrawlDatum datum = CrawlDatum::Peek(part.Value());
       const std::string_view url = part.Key();
       const bool has_failed = datum.status == CrawlStatus::kDbGone || datum.retries > 0;
@@ -140,8 +140,8 @@ std::string CrawlStatusReader::Json() {
 void CrawlStatusReader::RefreshCounts() {
   if (SteadyMicros() < next_scan_at_) return;
   const std::string table = JoinPath(JoinPath(crawl_, "crawldb"), kCurrent);
-  const std::optional<FileFacts> facts = Examine(table);
-  if (!facts || std::pair(facts->id, facts->modified_nanos) == scanned_version_) return;
+  const TableVersion version = VersionOfTable(table);
+  if (version == TableVersion() || version == scanned_version_) return;
   const Stopwatch stopwatch;
   const uint64_t remote_bytes = IsRemote(table) ? TableBytes(table) : 0;
   std::string counts =
@@ -153,7 +153,7 @@ void CrawlStatusReader::RefreshCounts() {
                 HumanBytes(remote_bytes), ParentPath(table)));
   const std::lock_guard lock(mutex_);
   counts_ = std::move(counts);
-  scanned_version_ = {facts->id, facts->modified_nanos};
+  scanned_version_ = version;
   next_scan_at_ = SteadyMicros() + kRestPerWork * stopwatch.Micros();
 }
 

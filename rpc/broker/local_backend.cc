@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <thread>
 
+#include "base/clock.h"
 #include "base/directory.h"
 #include "base/latest.h"
 #include "base/parallel.h"
@@ -75,18 +76,21 @@ class LocalBackend final : public Backend {
   }
 
   void Open(std::string manifest) {
-    manifest_ = std::move(manifest);
     const auto searcher = std::make_shared<searcher::Searcher>(searcher::ShardSet::Open(path_), config_);
     // A first search works out the shards' statistics.
     std::ignore = searcher->Search({.query = "a", .suggest = false});
     view_.Set(LocalView(searcher->shards(), path_));
     searcher_.Set(searcher);
+    manifest_ = std::move(manifest);
   }
 
   void Follow() {
     try {
       std::string manifest = ManifestNow();
       if (manifest.empty() || manifest == manifest_) return;
+      // What has failed may open later, as when descriptors had run out.
+      if (std::exchange(last_tried_, manifest) == manifest && SteadyMicros() < next_try_at_) return;
+      next_try_at_ = SteadyMicros() + 2'000'000;
       Open(std::move(manifest));
       Log(fmt::format("Serving generation {}", View()->manifest.generation));
     } catch (const Error& error) {
@@ -99,6 +103,8 @@ class LocalBackend final : public Backend {
   std::string path_;
   Config config_;
   std::string manifest_;
+  std::string last_tried_;
+  int64_t next_try_at_ = 0;
   std::string last_problem_;
   Latest<searcher::Searcher> searcher_;
   Latest<ClusterView> view_;

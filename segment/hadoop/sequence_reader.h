@@ -18,6 +18,7 @@ class SequenceReader : public RecordStream {
  public:
   explicit SequenceReader(const std::string& path);
 
+  const std::string& Path() const { return file_.Path(); }
   const std::string& ValueClass() const { return value_class_; }
   DataInput::Strings KeyClass() const { return key_class_; }
   uint64_t Size() const { return file_.Size(); }

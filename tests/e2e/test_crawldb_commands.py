@@ -114,6 +114,28 @@ def test_recode_shows_a_page_in_its_own_charset(nutch):
     assert "苹果园" in nutch(*command, *only_content, "-recode").stdout
 
 
+def test_listen_follows_the_crawldb(nutch, tmp_path):
+    def inject(*names):
+        (tmp_path / "seeds").write_text("".join(f"http://a.test/{name}\n" for name in names))
+        nutch("inject", "db", "seeds")
+
+    def knows(name):
+        with socket.create_connection(("127.0.0.1", port)) as client, client.makefile() as reply:
+            client.sendall(f"http://a.test/{name}\n".encode())
+            return "db_unfetched" in reply.read()
+
+    inject(*range(500, 1000))
+    with nutch.start("readdb", "db", "-listen", 0) as process:
+        try:
+            port = int(process.stderr.readline().split(":")[-1])
+            inject(*range(500))
+            assert (knows(999), knows(1), knows("late")) == (True, True, False)
+            inject("late")
+            assert knows("late")
+        finally:
+            process.kill()
+
+
 def test_listen_answers_each_line(nutch):
     with nutch.start("readlinkdb", GOLDEN / "crawl/linkdb", "-listen", 0, "-keepClientCnxOpen") as process:
         try:

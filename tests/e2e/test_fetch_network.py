@@ -80,6 +80,8 @@ def test_bodies_and_headers_are_read_as_a_browser_reads_them(nutch, serve):
     result = fetch_once(nutch, *map(server.url, server.routes))
     assert {path: result.text(server.url(path)) for path in pages} == dict.fromkeys(pages, "Page")
     assert [result.statuses()[server.url(path)] for path in faults] == ["retry", "retry"]
+    marked = [path for path in pages if "http.content.truncated = true" in result.records[server.url(path)]]
+    assert marked == ["/no-checksum"]
     assert server.visits[0].headers.get_all("Accept-Encoding") == ["deflate, gzip, br, zstd"]
 
 

@@ -1,6 +1,8 @@
 """The JSON API, Solr's /select, the feeds and the metrics."""
 
 import json
+import signal
+import time
 import xml.etree.ElementTree as ElementTree
 
 import pysolr
@@ -207,6 +209,21 @@ def test_prometheus_reads_the_metrics(server):
     for key in ("nuthatch_queries_total", "ok"), ("nuthatch_query_seconds_bucket", "+Inf"):
         assert after[key] == before[key] + 1
     assert after["nuthatch_documents",] == 3
+
+
+def test_serve_tries_again_to_open_a_generation(nutch, cluster, tmp_path):
+    server = cluster.serve(index_records(nutch, RECORDS[:1]))
+    server.process.send_signal(signal.SIGSTOP)
+    index_records(nutch, RECORDS, "-optimize")
+    files = list(tmp_path.glob("index/**/*.tim"))
+    for file in files:
+        file.rename(file.with_suffix(".away"))
+    server.process.send_signal(signal.SIGCONT)
+    time.sleep(1)
+    assert server.generation() == 1
+    for file in files:
+        file.with_suffix(".away").rename(file)
+    wait_until(lambda: server.generation() == 2)
 
 
 def test_serve_follows_new_generations(nutch, cluster):

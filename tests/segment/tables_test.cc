@@ -63,6 +63,39 @@ TEST(SequenceFile, OpensWithItsOwnChecksumsWhileItsDirectoryIsReplaced) {
   replacing.get();
 }
 
+TEST(Table, ReadersSeeOneVersionWhileItIsReplaced) {
+  const TempDirectory temp;
+  const std::string table = temp.Path("current");
+  // Each version has other positions, and another number of parts, than the last.
+  const auto publish = [&](size_t version) {
+    const size_t parts = 1 + version % 3;
+    const std::string staged = temp.Path(std::to_string(version));
+    for (size_t number = 0; number < parts; ++number) {
+      MapFileWriter part(JoinPath(staged, PartName(number)), ParseText::kJavaClass, Compression::kNone);
+      for (int key = 1000; key < 2000; ++key) {
+        if (HashPartition(std::to_string(key), parts) == number)
+          part.Append(std::to_string(key), Encode(ParseText{std::string(version, 'x')}));
+      }
+      part.Close();
+    }
+    PublishTree(staged, table);
+  };
+  publish(0);
+  TableLookup early(table, ParseText::kJavaClass);
+  std::future<void> replacing = std::async(std::launch::async, [&] {
+    for (size_t version = 1; version < 30; ++version) publish(version);
+  });
+  while (replacing.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
+    std::vector<std::string> texts;
+    ForEachRecord<ParseText>(table,
+                             [&](std::string_view, const ParseText& text) { texts.push_back(text.text); });
+    ASSERT_EQ(texts, std::vector(1000, texts.at(0)));
+    ASSERT_EQ(TableLookup(table, ParseText::kJavaClass).Find<ParseText>("1900").size(), 1);
+  }
+  replacing.get();
+  EXPECT_EQ(early.Find<ParseText>("1900").size(), 1);
+}
+
 TEST(SegmentWriter, SortsRecordsOfAnyOrderIntoPartsInLittleMemory) {
   const TempDirectory temp;
   std::vector<int> numbers(2000);

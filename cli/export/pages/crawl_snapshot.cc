@@ -29,8 +29,8 @@ indexer::CrawlSource SourceIn(const std::string& crawl) {
 std::string StateOfTables(const indexer::CrawlSource& source) {
   std::string state;
   const auto add = [&state](const std::string& table) {
-    if (const std::optional<FileFacts> facts = Examine(table))
-      state += fmt::format("{} {} {}\n", table, facts->id, facts->modified_nanos);
+    const auto [id, time] = VersionOfTable(table);
+    state += fmt::format("{} {} {}\n", table, id, time);
   };
   if (source.crawldb) add(JoinPath(*source.crawldb, kCurrent));
   for (const std::string& segment : source.segments) add(JoinPath(segment, kParseData));

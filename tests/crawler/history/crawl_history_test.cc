@@ -105,6 +105,34 @@ TEST(CrawlHistory, ScansFindWhatAFilterOfEveryUrlWould) {
   EXPECT_THAT(UrlsIn(history, UrlRange::Domain("none.test")), ElementsAre());
 }
 
+TEST(CrawlHistory, GoesOnWhenItsSegmentsAreCompacted) {
+  const TempDirectory directory;
+  std::vector<Capture> pages;
+  pages.reserve(2000);
+  for (int n = 0; n < 2000; ++n)
+    pages.push_back(
+        {fmt::format("http://a.test/{:04}", n), n, CrawlStatus::kFetchSuccess, std::to_string(n)});
+  WriteCaptures(directory.Path("1"), pages);
+  int segment = 1;
+  const auto compact = [&] {
+    WriteCaptures(directory.Path(std::to_string(segment + 1)), pages, 2);
+    RemoveAll(directory.Path(std::to_string(segment++)));
+  };
+
+  CrawlHistory history = CrawlHistory::Open(directory.Path());
+  CrawlHistory::Cursor cursor = history.Scan(UrlRange::Prefix(""));
+  for (const Capture& page : pages) {
+    const std::vector<PageVersion> versions = cursor.Next();
+    ASSERT_EQ(versions.size(), 1);
+    ASSERT_EQ(versions[0].url, page.url);
+    if (page.time == 0 || page.time == 10) compact();
+    ASSERT_EQ(history.TextOf(versions[0]), ParseText{page.body});
+  }
+  EXPECT_TRUE(cursor.Next().empty());
+  compact();
+  EXPECT_EQ(history.Versions(pages[7].url).size(), 1);
+}
+
 TEST(CrawlHistory, ReadsEveryPageOfNutchsSegments) {
   const std::string crawl = TestDataPath("nutch-golden/crawl");
   CrawlHistory history = CrawlHistory::Open(crawl);
