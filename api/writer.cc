@@ -49,7 +49,7 @@ Writer::Writer(const std::string& directory, const WriterOptions& options)
 Writer::~Writer() {
   try {
     state_->importer.Commit();
-  } catch (const std::exception&) {
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
     // What reached the journal is published by the next writer.
   }
 }

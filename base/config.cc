@@ -155,7 +155,7 @@ size_t Config::Choice(std::string_view name, std::initializer_list<std::string_v
 }
 
 std::optional<std::string> Config::FindFile(std::string_view name, std::string_view usual_name) const {
-  const std::string file = String(name, usual_name);
+  std::string file = String(name, usual_name);
   if (HasDirectory() && !file.empty() && !file.starts_with('/') && Exists(JoinPath(directory_, file))) {
     return JoinPath(directory_, file);
   }

@@ -50,7 +50,7 @@ struct SearchTarget {
   std::function<std::vector<std::string>(const std::string&, uint32_t)> complete;
 
   template <typename Searcher>
-  explicit SearchTarget(std::shared_ptr<Searcher> searcher)
+  explicit SearchTarget(const std::shared_ptr<Searcher>& searcher)
       : search([searcher](const Request& request) { return searcher->Search(request); }),
         complete([searcher](const std::string& text, uint32_t count) {
           return searcher->Complete(text, count);

@@ -14,7 +14,7 @@ SegmentTables TablesOf(const SegmentWriter::Options& options) {
   return {options.fetch, options.content, options.parse};
 }
 
-const std::string& CreatedDirectory(const std::string& path) {
+std::string CreatedDirectory(const std::string& path) {
   CreateDirectories(path);
   return path;
 }

@@ -25,12 +25,18 @@ def folder_of(source: Path) -> str:
     return "/".join(source.parts[: 2 if source.parts[0] == "tests" else 1])
 
 
+def joined_in(file: Path) -> set[Path]:
+    """The sources that the build compiles as that file."""
+    names = re.findall(r'#include "(.*)"', file.read_text()) if file.parent.name == "Unity" else [file]
+    return {Path(name).resolve() for name in names}
+
+
 def preprocessor_flags(sources: list[Path]) -> list[str]:
     """The include paths and definitions with which the build compiles any of `sources`."""
     wanted = {ROOT / source for source in sources}
     flags = [f"-I{ROOT}", f"-I{ROOT}/include"]
     for entry in json.loads((BUILD / "compile_commands.json").read_text()):
-        if Path(entry["file"]).resolve() in wanted:
+        if joined_in(Path(entry["file"])) & wanted:
             words = shlex.split(entry["command"].replace("-isystem ", "-isystem"))
             flags += [word for word in words if word.startswith(("-I", "-D", "-isystem", "--include="))]
     return [flag for flag in dict.fromkeys(flags) if flag != "-DNDEBUG"]

@@ -105,6 +105,7 @@ std::vector<std::string> RunWarcJob(const std::vector<std::string>& segments, co
   summary.taken_down += CounterValue(counters, kWarcTakenDownCounter);
 
   std::vector<std::string> files;
+  files.reserve(job.partitions);
   for (size_t i = 0; i < job.partitions; ++i) files.push_back(JoinPath(directory, WarcPartName(i, options)));
   return files;
 }

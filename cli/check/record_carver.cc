@@ -113,7 +113,7 @@ class Carver {
     try {
       value = Decompress(codec_, value, buffers_[0]);
       is_proven = is_proven || has_own_checksums_;
-    } catch (const DecodeError&) {  // Then it is plain, or it is no record.
+    } catch (const DecodeError&) {  // NOLINT(bugprone-empty-catch): then it is plain, or no record.
     }
     if (!is_proven) return 0;
     found_.clear();

@@ -27,7 +27,7 @@ Store::Kind KindOfDatabase(const std::string& path) {
     const std::string java_class = SequenceReader(PartFiles(JoinPath(path, kCurrent))[0]).ValueClass();
     if (java_class == Inlinks::kJavaClass) return Store::Kind::kLinkDb;
     if (java_class == HostDatum::kJavaClass) return Store::Kind::kHostDb;
-  } catch (const Error&) {  // Checking it will meet the same fault, and report it.
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): checking it will report the same fault.
   }
   return Store::Kind::kCrawlDb;
 }

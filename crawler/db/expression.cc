@@ -74,7 +74,7 @@ class ExpressionParser {
   }
 
   template <typename Test>
-  static Formula Binary(const Formula& left, const Formula& right, Test test) {
+  static Formula Binary(const Formula& left, const Formula& right, const Test& test) {
     return [=](std::string_view url, const CrawlDatum& datum) -> Operand {
       return test(left(url, datum), right(url, datum)) ? 1.0 : 0.0;
     };
@@ -86,14 +86,14 @@ class ExpressionParser {
   Formula Either() {
     Formula left = Both();
     while (Take("||", "or"))
-      left = Binary(left, Both(), [](auto a, auto b) { return IsTrue(a) || IsTrue(b); });
+      left = Binary(left, Both(), [](const auto& a, const auto& b) { return IsTrue(a) || IsTrue(b); });
     return left;
   }
 
   Formula Both() {
     Formula left = Relation();
     while (Take("&&", "and"))
-      left = Binary(left, Relation(), [](auto a, auto b) { return IsTrue(a) && IsTrue(b); });
+      left = Binary(left, Relation(), [](const auto& a, const auto& b) { return IsTrue(a) && IsTrue(b); });
     return left;
   }
 

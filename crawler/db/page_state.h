@@ -67,7 +67,7 @@ void ErasePageState(WritableMap& metadata);
 inline bool Mentions(std::string_view bytes, std::string_view key) { return bytes.contains(key); }
 
 template <typename T>
-T ValueOr(const WritableMap& metadata, std::string_view key, T fallback) {
+T ValueOr(const WritableMap& metadata, std::string_view key, const T& fallback) {
   const T* value = metadata.Find<T>(key);
   return value != nullptr ? *value : fallback;
 }

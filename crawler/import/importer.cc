@@ -12,7 +12,7 @@ namespace {
 
 constexpr size_t kMaxCapturesInBatch = 200'000;  // Each takes memory until the batch is published.
 
-const std::string& RequireLocalSegments(const std::string& path) {
+std::string RequireLocalSegments(const std::string& path) {
   if (!IsRemote(path)) return path;
   throw Error(fmt::format(
       "cannot write segments straight to {}; write WARC or JSON Lines files, and run `nutch import`", path));

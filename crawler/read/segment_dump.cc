@@ -19,7 +19,8 @@ namespace nuthatch {
 namespace {
 
 template <typename Record>
-std::string ShownText(Record record, bool recode) {
+std::string ShownText(Record record,
+                      bool recode) {  // NOLINT(performance-unnecessary-value-param): Content changes.
   if constexpr (std::is_same_v<Record, Content>) {
     if (recode) {
       const Charset charset = ChooseCharset(record.body, record.metadata.Get("Content-Type"),
@@ -34,7 +35,7 @@ std::string ShownText(Record record, bool recode) {
 template <typename Visit>
 void ForEachShownTable(const std::string& segment, const SegmentView& view, Visit visit) {
   const auto offer = [&](std::string_view name, std::string_view in_dump, std::string_view alone,
-                         auto record) {
+                         const auto& record) {
     if (view.Shows(segment, name)) visit(JoinPath(segment, name), in_dump, alone, record);
   };
   offer(kContent, "Content", "Content", Content());
@@ -89,14 +90,16 @@ void DumpSegment(const std::string& segment, const std::string& out, const Segme
     Sorter sorter({.spill_path = JoinPath(scratch.Path(), "spill")});
     Progress progress("readseg", "records");
     char order = 0;  // Starts each value, so that a URL's records keep the order of the tables.
-    ForEachShownTable(segment, view, [&]<typename Record>(auto table, auto heading, auto, const Record&) {
-      ++order;
-      ForEachRecord<Record>(table, [&](std::string_view url, Record record) {
-        sorter.Add(0, url,
-                   fmt::format("{}\n{}::\n{}", order, heading, ShownText(std::move(record), view.recode)));
-        progress.Add(1);
-      });
-    });
+    ForEachShownTable(
+        segment, view, [&]<typename Record>(const auto& table, auto heading, auto, const Record&) {
+          ++order;
+          ForEachRecord<Record>(table, [&](std::string_view url, Record record) {
+            sorter.Add(
+                0, url,
+                fmt::format("{}\n{}::\n{}", order, heading, ShownText(std::move(record), view.recode)));
+            progress.Add(1);
+          });
+        });
     sorter.Finish();
 
     OutputFile file(JoinPath(staged, "dump"));
@@ -118,11 +121,12 @@ void DumpSegment(const std::string& segment, const std::string& out, const Segme
 std::string DescribeSegmentUrl(const std::string& segment, std::string_view url, const SegmentView& view) {
   RequireSegment(segment);
   std::string text;
-  ForEachShownTable(segment, view, [&]<typename Record>(auto table, auto, auto heading, const Record&) {
-    for (Record& record : TableLookup(table, Record::kJavaClass).Find<Record>(url)) {
-      text += fmt::format("{}::\n{}\n", heading, ShownText(std::move(record), view.recode));
-    }
-  });
+  ForEachShownTable(segment, view,
+                    [&]<typename Record>(const auto& table, auto, auto heading, const Record&) {
+                      for (Record& record : TableLookup(table, Record::kJavaClass).Find<Record>(url)) {
+                        text += fmt::format("{}::\n{}\n", heading, ShownText(std::move(record), view.recode));
+                      }
+                    });
   return Printable(text);
 }
 

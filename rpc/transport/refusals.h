@@ -14,6 +14,7 @@ kj::Promise<void> AnswerOrRefuse(WorkQueue& queue, Context context, Work work, W
     std::string refusal;
   };
   context.releaseParams();
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): KJ hands it over.
   const auto respond = [context, write](Outcome outcome) mutable {
     if (!outcome.refusal.empty()) return context.getResults().setRefusal(outcome.refusal);
     write(std::move(outcome.value), context.getResults());

@@ -34,7 +34,7 @@ std::string Setting(const char* name) {
 struct Plan {
   std::string root = Setting("FAULT_ROOT");
   std::string fault = Setting("FAULT");
-  long calls_left = std::atol(Setting("FAULT_AT").c_str());
+  long calls_left = std::strtol(Setting("FAULT_AT").c_str(), nullptr, 10);
   long log = syscall(SYS_openat, AT_FDCWD, Setting("FAULT_LOG").c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
   pid_t process = getpid();
   std::mutex mutex;

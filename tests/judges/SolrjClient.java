@@ -2,6 +2,7 @@ import java.util.Date;
 import org.apache.solr.client.solrj.SolrClient;
 import org.apache.solr.client.solrj.SolrRequest;
 import org.apache.solr.client.solrj.impl.HttpJdkSolrClient;
+import org.apache.solr.client.solrj.request.SolrPing;
 import org.apache.solr.client.solrj.request.SolrQuery;
 import org.apache.solr.client.solrj.response.QueryResponse;
 import org.apache.solr.common.SolrDocument;
@@ -11,7 +12,7 @@ import org.apache.solr.common.SolrException;
 public final class SolrjClient {
   public static void main(String[] args) throws Exception {
     try (SolrClient client = new HttpJdkSolrClient.Builder(args[0]).useHttp1_1(true).build()) {
-      System.out.println("ping " + client.ping().getStatus());
+      System.out.println("ping " + new SolrPing().process(client).getStatus());
 
       SolrQuery query = new SolrQuery("rain").setIncludeScore(true).setHighlight(true).addFacetField("host");
       QueryResponse answer = client.query(query.setSort("price", SolrQuery.ORDER.desc));
