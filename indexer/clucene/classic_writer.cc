@@ -5,6 +5,7 @@
 
 #include "base/directory.h"
 #include "base/progress.h"
+#include "indexer/clucene/disk_directory.h"
 #include "indexer/clucene/field_tokens.h"
 #include "indexer/indexer.h"
 #include "shard/index_reader.h"
@@ -50,9 +51,9 @@ void AddClassicDocument(shard::StoredDocument stored, const shard::Schema& schem
   writer.addDocument(&document);
 }
 
-void WriteClassic(const shard::IndexReader& index, const std::string& directory) {
+void WriteClassic(const shard::IndexReader& index, DiskDirectory& directory) {
   NoAnalyzer analyzer;
-  lucene::index::IndexWriter writer(directory.c_str(), &analyzer, true);
+  lucene::index::IndexWriter writer(&directory, &analyzer, true);
   writer.setMaxFieldLength(INT32_MAX);
   writer.setRAMBufferSizeMB(64);
   writer.setUseCompoundFile(false);
@@ -93,8 +94,11 @@ void SaveClassic(const std::string& index, const std::string& directory) {
   CreateDirectories(directory);
   const DirectoryLock lock(directory);
   StagingDirectory staging(directory);
-  WithClucene("write " + directory,
-              [&] { WriteClassic(shard::IndexReader(index, shard::Removals::Load(index)), staging.Path()); });
+  WithClucene("write " + directory, [&] {
+    DiskDirectory files(staging.Path());
+    WriteClassic(shard::IndexReader(index, shard::Removals::Load(index)), files);
+    files.RequireWhole();
+  });
   WriteFile(JoinPath(staging.Path(), kClassicMark), "nutch index -classic replaces this directory.\n");
   staging.Publish();
 }

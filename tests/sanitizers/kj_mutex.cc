@@ -8,6 +8,9 @@
 extern "C" void __tsan_acquire(void* address);  // NOLINT
 extern "C" void __tsan_release(void* address);  // NOLINT
 
+// KJ makes its tables of addresses as function-local statics, whose guards cannot be seen either.
+extern "C" const char* __tsan_default_suppressions() { return "race:kj::_::CidrRange::CidrRange"; }  // NOLINT
+
 namespace kj::_ {
 namespace {
 
