@@ -25,6 +25,8 @@ class Groups : public Values {
  private:
   enum class State { kUnstarted, kAtFirstValue, kInGroup, kAtNextKey, kEnded };
 
+  std::string_view DeflatedAtHand() override { return records_.Deflated(); }
+
   RecordStream& records_;
   std::string key_;
   State state_ = State::kUnstarted;

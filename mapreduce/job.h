@@ -70,6 +70,12 @@ class Values {
 
   // Lasts until Next. A value that is never asked for may never be read or expanded.
   virtual std::string_view Value() = 0;
+
+  // The value for AppendStored, which spares compressing it again if it came from a table that has it so.
+  std::string Deflated();
+
+ private:
+  virtual std::string_view DeflatedAtHand() { return {}; }
 };
 
 class Mapper {

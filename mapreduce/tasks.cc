@@ -62,6 +62,7 @@ class PartitionFilter final : public RecordStream {
   }
 
   std::string_view Value() override { return part_->Value(); }
+  std::string_view Deflated() override { return part_->Deflated(); }
   [[noreturn]] void Reject(std::string_view cause) const override {
     part_->Reject(cause);
     std::unreachable();

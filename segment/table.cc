@@ -68,6 +68,11 @@ std::string_view PartReader::Value() {
   }
 }
 
+std::string_view PartReader::Deflated() {
+  const bool may_be_upgraded = holds_datums_ || KeyClass() != DataInput::Strings::kText;
+  return may_be_upgraded ? std::string_view() : SequenceReader::Deflated();
+}
+
 std::vector<std::unique_ptr<PartReader>> OpenParts(const std::string& table, std::string_view java_class) {
   const auto open = [&] {
     std::vector<std::unique_ptr<PartReader>> parts;

@@ -47,6 +47,7 @@ class PartReader final : public SequenceReader {
   PartReader(const std::string& file, std::string_view java_class);
 
   std::string_view Value() override;
+  std::string_view Deflated() override;
 
   template <typename Record>
   Record Read() {

@@ -17,6 +17,9 @@ class RecordStream {
   // A stream may put off reading or expanding the value until it is asked for.
   virtual std::string_view Value() = 0;
 
+  // The value in zlib's form, if the stream has that at hand; else empty.
+  virtual std::string_view Deflated() { return {}; }
+
   // Throws an Error that says where the current record came from and why it cannot be used.
   [[noreturn]] virtual void Reject(std::string_view cause) const;
 
@@ -33,6 +36,7 @@ class MergedStream final : public RecordStream {
 
   bool Next() override;
   std::string_view Value() override { return streams_[Source()]->Value(); }
+  std::string_view Deflated() override { return streams_[Source()]->Deflated(); }
   [[noreturn]] void Reject(std::string_view cause) const override;
 
   // The position, among the streams given, of the one that the current record is from.

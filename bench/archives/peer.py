@@ -5,6 +5,7 @@ resolves the links or sorts anything.
 """
 
 import json
+import multiprocessing
 import os
 import sys
 from collections.abc import Iterator
@@ -57,6 +58,7 @@ def convert(peer: str, warc: str, start: int, end: int) -> None:
 
 if __name__ == "__main__":
     ranges = list(pairwise(map(int, sys.argv[3:])))
-    with ProcessPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+    children = multiprocessing.get_context("fork")  # The CPU time of a fork server's would not be counted.
+    with ProcessPoolExecutor(len(os.sched_getaffinity(0)), children) as pool:
         for task in [pool.submit(convert, sys.argv[1], sys.argv[2], *each) for each in ranges]:
             task.result()

@@ -1,4 +1,4 @@
-"""Each command on a made-up web at two sizes, and beside Apache Nutch at the first."""
+"""Each command on a made-up web at two sizes, beside Apache Nutch."""
 
 import argparse
 import json
@@ -43,7 +43,7 @@ def run_steps(steps: list[Step], run: Callable[..., Cost], folder: Path, web: Ma
     return costs
 
 
-def measure_size(pages: int, args: argparse.Namespace, with_nutch: bool) -> tuple[int, Costs, Costs]:
+def measure_size(pages: int, args: argparse.Namespace) -> tuple[int, Costs, Costs]:
     """The number of pages, our costs and Nutch's."""
     folder = fresh_folder(WORK / f"commands-{pages}")
     ours, theirs = fresh_folder(folder / "ours"), fresh_folder(folder / "nutch")
@@ -60,7 +60,7 @@ def measure_size(pages: int, args: argparse.Namespace, with_nutch: bool) -> tupl
         cluster.add_node()
         our_costs = run_steps(steps, run_ours, ours, web)
         try:
-            if with_nutch:
+            if not args.alone:
                 run = ApacheNutch(args.nutch_home, theirs, ".").run
                 their_costs = run_steps([step for step in steps if step.is_nutchs], run, theirs, web)
         except MissingError as error:
@@ -82,17 +82,13 @@ def main() -> None:
     parser.add_argument("--alone", action="store_true", help="leave Nutch out")
     parser.add_argument("--keep", action="store_true", help="leave the crawls in place, to profile")
     args = parser.parse_args()
-    sizes = [measure_size(n, args, with_nutch=n == args.pages[0] and not args.alone) for n in args.pages]
-    _, first, theirs = sizes[0]
-    head = ["command", "Nutch / ours"]
-    rows = {
-        label: [label, f"{theirs[label].wall / cost.wall:.0f}×" if label in theirs else ""]
-        for label, cost in first.items()
-    }
-    for pages, costs, _ in sizes:
-        head += [f"{pages:,} pages", "memory"]
-        for label, cost in costs.items():
-            rows[label] += [f"{cost.wall:.2f} s", megabytes(cost.memory) if cost.memory else ""]
+    head = ["command"]
+    rows: dict[str, list[str]] = {}
+    for pages, ours, theirs in (measure_size(pages, args) for pages in args.pages):
+        head += [f"{pages:,} pages", "memory", "Nutch / ours"]
+        for label, cost in ours.items():
+            ratio = f"{theirs[label].wall / cost.wall:.1f}×" if label in theirs else ""
+            rows.setdefault(label, [label]).extend([f"{cost.wall:.2f} s", megabytes(cost.memory), ratio])
     print_table("Wall time and peak memory", head, list(rows.values()))
 
 

@@ -54,6 +54,10 @@ class Layer {
     tables_[table].Append(url, value);
   }
 
+  void Copy(CompactedTable table, std::string_view url, Values& values) {
+    tables_[table].AppendStored(url, values.Deflated());
+  }
+
   void AddSource(const std::string& name) { sources_.insert(name); }
 
   void Close() {
@@ -90,7 +94,7 @@ class CompactReducer final : public Reducer {
     for (; has_value; has_value = values.Next()) {
       const auto [table, segment] = origins_[values.Input()];
       const auto layer = layer_of_.find(segment);
-      if (layer != layer_of_.end()) layers_[layer->second].Append(table, url, values.Value());
+      if (layer != layer_of_.end()) layers_[layer->second].Copy(table, url, values);
     }
   }
 

@@ -42,6 +42,10 @@ constexpr std::array<MergedTableSpec, kMergedTables> kMergedSpecs = {{
     {kCrawlGenerate, CrawlDatum::kJavaClass, false, Compression::kNone},
 }};
 
+bool IsCopiedAsStored(MergedTable table) {
+  return table == MergedTable::kText || table == MergedTable::kBodies;
+}
+
 struct SegmentMergeSettings {
   MergeOptions options;
   int64_t slice;
@@ -70,7 +74,15 @@ class SegmentMergeReducer final : public Reducer {
       DataInput in(emitted ? values.Value() : "");
       const auto [table, segment] = settings_.origins[emitted ? in.Int() : values.Input()];
       const LatestRecords::Source source(segment, emitted ? in.Text() : "");
-      if (latest.Wants(table, source)) latest.Add(table, source, emitted ? in.Rest() : values.Value());
+      if (!latest.Wants(table, source)) continue;
+      if (!IsCopiedAsStored(table)) {
+        latest.Add(table, source, emitted ? in.Rest() : values.Value());
+      } else if (std::string stored; emitted) {
+        AppendCompressed(stored, in.Rest());
+        latest.Add(table, source, stored);
+      } else {
+        latest.Add(table, source, values.Deflated());
+      }
     }
     if (settings_.slice > 0 && in_slice_ == settings_.slice) {
       Finish();
@@ -86,7 +98,11 @@ class SegmentMergeReducer final : public Reducer {
     }
     for (size_t table = 0; table < kMergedTables; ++table) {
       for (const std::string& record : records[table]) {
-        sorted_[table] ? sorted_[table]->Append(url, record) : unsorted_[table]->Append(url, record);
+        if (IsCopiedAsStored(static_cast<MergedTable>(table))) {
+          sorted_[table]->AppendStored(url, record);
+        } else {
+          sorted_[table] ? sorted_[table]->Append(url, record) : unsorted_[table]->Append(url, record);
+        }
       }
     }
   }

@@ -23,6 +23,8 @@
 namespace nuthatch {
 namespace {
 
+constexpr size_t kLargeStoredBytes = 256 << 10;
+
 void PrepareWorkerProcess() {
   prctl(PR_SET_NAME, "nutch-parser");
   unsetenv("LD_PRELOAD");        // It is not for the user's commands.
@@ -89,13 +91,16 @@ class Worker {
     for (const std::string& url : request->new_sites) scope_.AddSeed(url);
     if (!request->body_file.empty()) content->body = ReadFile(request->body_file);
 
-    // Each frame leaves before the next is made, so that a large document's copies never pile up.
     PageRecords records;
     if (request->task.store_content) records.AddContent(content->url, *content);
-    if (!SendFrame(STDIN_FILENO, records.TakeBytes())) return false;
+    std::string stored = records.TakeBytes();
+    // A large document leaves before it is parsed, so that its copies never pile up.
+    const bool is_large = stored.size() > kLargeStoredBytes;
+    if (is_large && !SendFrames(STDIN_FILENO, {std::exchange(stored, {})})) return false;
     ParseReport report;
     if (request->task.parse) Parse(*content, request->failure, records, report);
-    return SendFrame(STDIN_FILENO, records.TakeBytes()) && SendFrame(STDIN_FILENO, Encode(report));
+    return is_large ? SendFrames(STDIN_FILENO, {records.TakeBytes(), Encode(report)})
+                    : SendFrames(STDIN_FILENO, {stored, records.TakeBytes(), Encode(report)});
   }
 
  private:

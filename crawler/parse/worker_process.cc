@@ -18,14 +18,6 @@
 namespace nuthatch {
 namespace {
 
-// Zero means no limit.
-void SetSocketTimeout(int socket, double seconds) {
-  const auto micros = static_cast<int64_t>(std::max(seconds, 0.0) * 1e6);
-  const timeval timeout{micros / 1'000'000, micros % 1'000'000};
-  for (const int option : {SO_RCVTIMEO, SO_SNDTIMEO})
-    setsockopt(socket, SOL_SOCKET, option, &timeout, sizeof timeout);
-}
-
 constexpr std::string_view kPreloadVariable = "LD_PRELOAD=";
 
 // What mimalloc keeps in reserve would count against a worker's memory cap, so the system's allocator goes
@@ -81,7 +73,7 @@ void WorkerProcess::Start() {
       posix_spawn(&pid_, program_.c_str(), &actions, nullptr, const_cast<char**>(words), variables.data());
   posix_spawn_file_actions_destroy(&actions);
   errno = error;
-  if (error != 0 || !SendFrame(socket_.Get(), serialized_config_)) ThrowSystemError("start", "a parser");
+  if (error != 0 || !SendFrames(socket_.Get(), {serialized_config_})) ThrowSystemError("start", "a parser");
   sites_sent_.reset();
 }
 
@@ -114,10 +106,10 @@ std::optional<ParseReport> WorkerProcess::Exchange(std::string_view content, Wor
   sites_sent_ = sites_.size();
 
   const int socket = socket_.Get();
-  SetSocketTimeout(socket, task_.parse && request.failure.empty() ? limits_.seconds : 0);
+  const double seconds = task_.parse && request.failure.empty() ? limits_.seconds : 0;
   std::string report;
-  if (!SendFrame(socket, Encode(request)) || !SendFrame(socket, content) || !ReceiveFrame(socket, records) ||
-      !ReceiveFrame(socket, records) || !ReceiveFrame(socket, report)) {
+  if (!SendFrames(socket, {Encode(request), content}, seconds) || !ReceiveFrame(socket, records, seconds) ||
+      !ReceiveFrame(socket, records, seconds) || !ReceiveFrame(socket, report, seconds)) {
     return std::nullopt;
   }
   return Decode<ParseReport>(report);

@@ -1,28 +1,36 @@
 #include "crawler/parse/worker_protocol.h"
 
+#include <poll.h>
 #include <sys/socket.h>
 
 #include <algorithm>
 #include <cerrno>
+#include <cmath>
+#include <span>
 
 namespace nuthatch {
 namespace {
 
-// Repeats `transfer(offset)`, a send or a recv, until `size` bytes have moved.
+// Repeats `transfer`, a send or a receive that does not block, until all the pieces have moved. It waits in
+// poll: a blocked recv would also be woken, for nothing, whenever the other end took in what we had sent.
 template <typename Transfer>
-bool TransferAll(size_t size, const Transfer& transfer) {
-  for (size_t done = 0; done < size;) {
-    const ssize_t count = transfer(done);
+bool TransferAll(pollfd wanted, std::span<iovec> pieces, double seconds, const Transfer& transfer) {
+  const int millis = seconds > 0 ? static_cast<int>(std::min(std::ceil(seconds * 1000), 2e9)) : -1;
+  for (size_t moved = 0;;) {
+    for (; !pieces.empty() && moved >= pieces[0].iov_len; pieces = pieces.subspan(1))
+      moved -= pieces[0].iov_len;
+    if (pieces.empty()) return true;
+    pieces[0] = {static_cast<char*>(pieces[0].iov_base) + moved, pieces[0].iov_len - moved};
+    msghdr message{.msg_iov = pieces.data(), .msg_iovlen = pieces.size()};
+    const ssize_t count = transfer(wanted.fd, &message, MSG_DONTWAIT | MSG_NOSIGNAL);
     if (count == 0) errno = EPIPE;
-    if (count <= 0 && errno != EINTR) return false;
-    if (count > 0) done += count;
+    if (count <= 0 && (errno != EAGAIN || poll(&wanted, 1, millis) == 0)) return false;
+    moved = std::max<ssize_t>(count, 0);
   }
-  return true;
 }
 
-bool ReceiveAll(int socket, void* bytes, size_t size) {
-  return TransferAll(
-      size, [=](size_t done) { return recv(socket, static_cast<char*>(bytes) + done, size - done, 0); });
+bool ReceiveAll(int socket, iovec into, double seconds) {
+  return TransferAll({socket, POLLIN}, {&into, 1}, seconds, recvmsg);
 }
 
 }  // namespace
@@ -48,26 +56,23 @@ void WorkerRequest::Write(DataOutput& out) const {
   for (const std::string& url : new_sites) out.Text(url);
 }
 
-bool SendFrame(int socket, std::string_view bytes) {
-  uint64_t size = bytes.size();
-  // In one call, or the other end would wake for the size and then again for the bytes.
-  return TransferAll(sizeof size + size, [&](size_t done) {
-    const size_t of_size = std::min(done, sizeof size);
-    iovec pieces[] = {{reinterpret_cast<char*>(&size) + of_size, sizeof size - of_size},
-                      {const_cast<char*>(bytes.data()) + (done - of_size), size - (done - of_size)}};
-    msghdr message{};
-    message.msg_iov = pieces;
-    message.msg_iovlen = std::size(pieces);
-    return sendmsg(socket, &message, MSG_NOSIGNAL);
-  });
+bool SendFrames(int socket, std::initializer_list<std::string_view> frames, double seconds) {
+  std::vector<uint64_t> sizes;
+  sizes.reserve(frames.size());
+  std::vector<iovec> pieces;
+  for (const std::string_view frame : frames) {
+    pieces.push_back({&sizes.emplace_back(frame.size()), sizeof(uint64_t)});
+    pieces.push_back({const_cast<char*>(frame.data()), frame.size()});
+  }
+  return TransferAll({socket, POLLOUT}, pieces, seconds, sendmsg);
 }
 
-bool ReceiveFrame(int socket, std::string& appended_to) {
+bool ReceiveFrame(int socket, std::string& appended_to, double seconds) {
   uint64_t size = 0;
-  if (!ReceiveAll(socket, &size, sizeof size)) return false;
+  if (!ReceiveAll(socket, {&size, sizeof size}, seconds)) return false;
   const size_t start = appended_to.size();
   appended_to.resize(start + size);
-  return ReceiveAll(socket, appended_to.data() + start, size);
+  return ReceiveAll(socket, {appended_to.data() + start, size}, seconds);
 }
 
 }  // namespace nuthatch

@@ -41,8 +41,9 @@ struct WorkerRequest {
   void Write(DataOutput& out) const;
 };
 
-// Both return false, with errno set, if the other end has gone or the socket's timeout has passed.
-[[nodiscard]] bool SendFrame(int socket, std::string_view bytes);
-[[nodiscard]] bool ReceiveFrame(int socket, std::string& appended_to);
+// Both return false, with errno set, if the other end has gone; with EAGAIN, if it has done nothing for
+// `seconds`, unless that is 0. Frames that are sent together wake it only once.
+[[nodiscard]] bool SendFrames(int socket, std::initializer_list<std::string_view> frames, double seconds = 0);
+[[nodiscard]] bool ReceiveFrame(int socket, std::string& appended_to, double seconds = 0);
 
 }  // namespace nuthatch

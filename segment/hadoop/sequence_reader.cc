@@ -180,4 +180,10 @@ std::string_view SequenceReader::Value() {
   return value_;
 }
 
+std::string_view SequenceReader::Deflated() {
+  if (compression_ != Compression::kRecord || codec_ != Codec::kZlib) return {};
+  SequenceReader::Value();  // Damage must not be copied on.
+  return Require(position_ - value_size_, value_size_);
+}
+
 }  // namespace nuthatch

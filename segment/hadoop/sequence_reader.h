@@ -35,6 +35,7 @@ class SequenceReader : public RecordStream {
 
   bool Next() override;
   std::string_view Value() override;
+  std::string_view Deflated() override;
   [[noreturn]] void Reject(std::string_view cause) const final;
 
  private:
