@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import re
 import shutil
 from collections.abc import Callable
 from pathlib import Path
@@ -63,11 +64,18 @@ def measure_size(pages: int, args: argparse.Namespace) -> tuple[int, Costs, Cost
             if not args.alone:
                 run = ApacheNutch(args.nutch_home, theirs, ".").run
                 their_costs = run_steps([step for step in steps if step.is_nutchs], run, theirs, web)
+                if any(step.label == "readdb -stats" for step in steps):
+                    log = (theirs / "nutch.log").read_text()
+                    assert f"(db_fetched):\t{len(web.urls)}\n" in log, "Nutch has not fetched every page"
         except MissingError as error:
             print(f"Apache Nutch was not measured: {error}")
     removed = sum(step.label == "remove" for step in steps)
     found = Nutch(ours).search("whole", "*:*", "-count")["total"]
-    assert found == len(web.urls) - removed, f"the index has {found:,} of {len(web.urls):,} pages"
+    # In a million pages, nginx's 32-bit hash gives a few dozen the same text as another.
+    copies = re.findall(r"hides (\d+) duplicate", (ours / "nuthatch.log").read_text())
+    assert found + int(copies[0] if copies else 0) == len(web.urls) - removed, (
+        f"the index has {found:,} of {len(web.urls):,} pages"
+    )
     if not args.keep:
         shutil.rmtree(folder)
     return len(web.urls), our_costs, their_costs
