@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <sys/resource.h>
 
 #include <csignal>
 #include <cstdio>
@@ -84,5 +85,10 @@ int RunProgram(std::vector<std::string> words) {
 
 int main(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);  // A file size limit becomes a write error that names the file.
+  // A reader opens all parts of a table at once, and crawls and servers hold many sockets.
+  if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
+  }
   return nuthatch::RunProgram({argv + 1, argv + argc});
 }

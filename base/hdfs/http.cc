@@ -61,13 +61,12 @@ size_t NoteReply(char*, size_t /*one*/, size_t count, void* noted) {
   return count;
 }
 
-// Cookies are turned on once: libcurl 7.88 leaks the option's value at each reset.
+// An expired cookie turns cookies on for good. With CURLOPT_COOKIEFILE, libcurl 7.88 leaks at each reset.
 CURL* NewHandleWithCookies() {
   StartCurl();
   CURL* handle = curl_easy_init();
   if (handle == nullptr) throw Error("cannot start libcurl");
-  curl_easy_setopt(handle, CURLOPT_COOKIEFILE, "");
-  curl_easy_setopt(handle, CURLOPT_COOKIELIST, "RELOAD");
+  curl_easy_setopt(handle, CURLOPT_COOKIELIST, "Set-Cookie: none=; domain=none.invalid; max-age=0");
   return handle;
 }
 

@@ -28,12 +28,10 @@ constexpr size_t kMostSitesWithoutHttp2 = 100'000;
 constexpr size_t kConnectionsInPool = 128;
 
 // How many files the fetcher may have open.
-size_t RaiseFileLimit() {
+size_t FilesForSockets() {
   constexpr rlim_t kOtherFiles = 256;
   rlimit files{};
   getrlimit(RLIMIT_NOFILE, &files);
-  files.rlim_cur = files.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &files);
   return std::max(files.rlim_cur, kOtherFiles + 16) - kOtherFiles;
 }
 
@@ -107,7 +105,7 @@ class HttpClient::Loop {
     if (epoll_ctl(epoll_.Get(), EPOLL_CTL_ADD, waker_.Get(), &wake) != 0)
       ThrowSystemError("start", "the fetcher");
     // A transfer may have two sockets and a file, and leaves room for an idle connection.
-    const size_t files = RaiseFileLimit();
+    const size_t files = FilesForSockets();
     options_.max_transfers = std::min(options_.max_transfers, files / 4);
     const size_t connections = std::min(kIdleConnections, (files - 3 * options_.max_transfers) * 9 / 10);
     const size_t count = (connections + kConnectionsInPool - 1) / kConnectionsInPool;

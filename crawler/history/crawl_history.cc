@@ -189,11 +189,13 @@ std::optional<Record> CrawlHistory::Find(std::string_view table, const PageVersi
     if (Exists(segments_.at(version.stored.segment))) throw;
     FollowCompaction();
   }
+  // Compaction drops a 304, and a fetch of the same body as the next, so the body's own fetch is looked for.
+  const PageVersion::Place& place = version.stored;
   for (const PageVersion& moved : Versions(version.url)) {
-    if (moved.url == version.url && moved.fetch.fetch_time == version.fetch.fetch_time &&
-        moved.fetch.status == version.fetch.status) {
-      return Find<Record>(table, moved);
-    }
+    if (moved.url != version.url || moved.fetch.status != place.status) continue;
+    const bool is_alike = moved.fetch.fetch_time > place.fetch_time && !moved.fetch.signature.empty() &&
+                          moved.fetch.signature == version.fetch.signature;
+    if (moved.fetch.fetch_time == place.fetch_time || is_alike) return Find<Record>(table, moved);
   }
   return std::nullopt;
 }

@@ -11,11 +11,20 @@
 namespace nuthatch {
 namespace {
 
+// Waits in slices, so that however long the process is suspended, that costs only one.
+bool AwaitSocket(pollfd wanted, double seconds) {
+  constexpr int kSlices = 10;
+  const int millis = seconds > 0 ? static_cast<int>(std::min(std::ceil(seconds * 1000 / kSlices), 2e9)) : -1;
+  for (int slice = 0; slice < kSlices; ++slice) {
+    if (poll(&wanted, 1, millis) != 0) return true;
+  }
+  return false;
+}
+
 // Repeats `transfer`, a send or a receive that does not block, until all the pieces have moved. It waits in
 // poll: a blocked recv would also be woken, for nothing, whenever the other end took in what we had sent.
 template <typename Transfer>
 bool TransferAll(pollfd wanted, std::span<iovec> pieces, double seconds, const Transfer& transfer) {
-  const int millis = seconds > 0 ? static_cast<int>(std::min(std::ceil(seconds * 1000), 2e9)) : -1;
   for (size_t moved = 0;;) {
     for (; !pieces.empty() && moved >= pieces[0].iov_len; pieces = pieces.subspan(1))
       moved -= pieces[0].iov_len;
@@ -24,7 +33,7 @@ bool TransferAll(pollfd wanted, std::span<iovec> pieces, double seconds, const T
     msghdr message{.msg_iov = pieces.data(), .msg_iovlen = pieces.size()};
     const ssize_t count = transfer(wanted.fd, &message, MSG_DONTWAIT | MSG_NOSIGNAL);
     if (count == 0) errno = EPIPE;
-    if (count <= 0 && (errno != EAGAIN || poll(&wanted, 1, millis) == 0)) return false;
+    if (count <= 0 && (errno != EAGAIN || !AwaitSocket(wanted, seconds))) return false;
     moved = std::max<ssize_t>(count, 0);
   }
 }

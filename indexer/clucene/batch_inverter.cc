@@ -1,6 +1,7 @@
 #include "indexer/clucene/batch_inverter.h"
 
 #include <map>
+#include <mutex>
 
 #include "indexer/clucene/field_tokens.h"
 #include "shard/lucene/norms.h"
@@ -65,7 +66,12 @@ struct BatchInverter::State {
 };
 
 BatchInverter::BatchInverter()
-    : state_(WithClucene("start a batch", [] { return std::make_unique<State>(); })) {}
+    : state_(WithClucene("start a batch", [] {
+        // The first writer makes CLucene's singletons, which it does not guard against other threads.
+        static std::once_flag first;
+        std::call_once(first, [] { State(); });
+        return std::make_unique<State>();
+      })) {}
 
 BatchInverter::~BatchInverter() = default;
 

@@ -5,7 +5,6 @@
 #include <kj/compat/tls.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
-#include <sys/resource.h>
 
 #include "base/config.h"
 #include "base/error.h"
@@ -99,10 +98,6 @@ struct ServedConnection {
 
 Listener::Listener(const std::string& address, const Config& config)
     : io_(kj::setupAsyncIo()), tls_(ServerTls(config)) {
-  if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
-    files.rlim_cur = files.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &files);
-  }
   try {
     port_ = ListenOn(*io_.lowLevelProvider, address);
   } catch (const kj::Exception& error) {

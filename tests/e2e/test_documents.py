@@ -2,8 +2,10 @@
 
 import datetime
 import json
+import os
 import random
 import signal
+import time
 from pathlib import Path
 
 import docx
@@ -252,6 +254,22 @@ def test_damage_never_crashes_our_own_readers(nutch, serve, conformance):
     assert list(result.statuses().values()) == ["success"] * 300
     assert "a damaged Word file" in result.report
     assert "the parser" not in result.report
+
+
+def test_a_suspended_run_does_not_time_its_parsers_out(nutch, tmp_path):
+    body = "<div><p>word <a href='/x'>more</a> text</p></div>" * 5000
+    pages = ({"url": f"http://a.test/{n}", "content_type": "text/html", "body": body} for n in range(60))
+    (tmp_path / "pages.jsonl").write_text("\n".join(map(json.dumps, pages)))
+    with nutch.start("import", "segments", "pages.jsonl", props={"parser.timeout": 3}) as process:
+        tasks = Path(f"/proc/{process.pid}/task")
+        wait_until(lambda: any(map(Path.read_text, tasks.glob("*/children"))))
+        family = [*map(int, " ".join(map(Path.read_text, tasks.glob("*/children"))).split()), process.pid]
+        for sent, seconds in (signal.SIGSTOP, 3.5), (signal.SIGCONT, 0):
+            for pid in family:
+                os.kill(pid, sent)
+                time.sleep(0.05)
+            time.sleep(seconds)
+        assert "Parsed: 60\n" in process.communicate()[0]
 
 
 def test_a_long_pdf_keeps_the_pages_read_in_time(nutch, serve):

@@ -1,4 +1,4 @@
-"""PYTHONPATH=tests python3 -m faults [--trials N] [--first SEED] [STEP...]: runs seeded trials."""
+"""PYTHONPATH=tests python3.14 -m faults [--trials N] [--first SEED] [STEP...]: runs seeded trials."""
 
 import argparse
 import sys

@@ -1,4 +1,4 @@
-"""PYTHONPATH=tests python3 -m fuzz [--seconds N] [TARGET...]: builds the fuzzer, and runs each target.
+"""PYTHONPATH=tests python3.14 -m fuzz [--seconds N] [TARGET...]: builds the fuzzer, and runs each target.
 
 The inputs that it has found, and any that show a fault, stay in build-fuzz/.
 """

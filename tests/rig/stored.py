@@ -1,6 +1,6 @@
 """What each release stored, kept so that later ones must open it: tests/data/stored/VERSION.tar.xz.
 
-To add the present release's: PYTHONPATH=tests python3 -m rig.stored
+To add the present release's: PYTHONPATH=tests python3.14 -m rig.stored
 """
 
 import json

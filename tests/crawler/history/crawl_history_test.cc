@@ -133,6 +133,17 @@ TEST(CrawlHistory, GoesOnWhenItsSegmentsAreCompacted) {
   EXPECT_EQ(history.Versions(pages[7].url).size(), 1);
 }
 
+TEST(CrawlHistory, A304KeepsItsBodyThoughCompactionDropsIt) {
+  const TempDirectory directory;
+  const Capture success{"http://a.test/", 10, CrawlStatus::kFetchSuccess, "body"};
+  WriteCaptures(directory.Path("1"), {success, {success.url, 20, CrawlStatus::kFetchNotModified}});
+  CrawlHistory history = CrawlHistory::Open(directory.Path());
+  const PageVersion unchanged = history.Versions(success.url).at(1);
+  WriteCaptures(directory.Path("2"), {success});
+  RemoveAll(directory.Path("1"));
+  EXPECT_EQ(history.TextOf(unchanged), ParseText{"body"});
+}
+
 TEST(CrawlHistory, ReadsEveryPageOfNutchsSegments) {
   const std::string crawl = TestDataPath("nutch-golden/crawl");
   CrawlHistory history = CrawlHistory::Open(crawl);
