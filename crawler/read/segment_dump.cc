@@ -19,8 +19,8 @@ namespace nuthatch {
 namespace {
 
 template <typename Record>
-std::string ShownText(Record record,
-                      bool recode) {  // NOLINT(performance-unnecessary-value-param): Content changes.
+// NOLINTNEXTLINE(performance-unnecessary-value-param): a Content is changed.
+std::string ShownText(Record record, bool recode) {
   if constexpr (std::is_same_v<Record, Content>) {
     if (recode) {
       const Charset charset = ChooseCharset(record.body, record.metadata.Get("Content-Type"),

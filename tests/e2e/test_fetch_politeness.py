@@ -1,9 +1,8 @@
 """Politeness, as the server's log shows it."""
 
 import threading
-import time
 from email.utils import formatdate
-from time import time
+from time import sleep, time
 
 import pytest
 
@@ -152,7 +151,7 @@ def test_a_killed_fetch_resumes_and_keeps_the_rest(nutch, serve):
 
     def page(_):
         if len(server.visits) == 4:
-            time.sleep(1)  # The last page may still be with a parser.
+            sleep(1)  # The last page may still be with a parser.
             reached.set()
             fetch.wait()
         return Reply("<p>Page")

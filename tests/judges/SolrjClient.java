@@ -2,7 +2,6 @@ import java.util.Date;
 import org.apache.solr.client.solrj.SolrClient;
 import org.apache.solr.client.solrj.SolrRequest;
 import org.apache.solr.client.solrj.impl.HttpJdkSolrClient;
-import org.apache.solr.client.solrj.request.SolrPing;
 import org.apache.solr.client.solrj.request.SolrQuery;
 import org.apache.solr.client.solrj.response.QueryResponse;
 import org.apache.solr.common.SolrDocument;
@@ -10,9 +9,10 @@ import org.apache.solr.common.SolrException;
 
 /** Searches the core at args[0] as a Java application would, and prints what SolrJ makes of the answers. */
 public final class SolrjClient {
+  @SuppressWarnings("deprecation") // Applications still ping.
   public static void main(String[] args) throws Exception {
     try (SolrClient client = new HttpJdkSolrClient.Builder(args[0]).useHttp1_1(true).build()) {
-      System.out.println("ping " + new SolrPing().process(client).getStatus());
+      System.out.println("ping " + client.ping().getStatus());
 
       SolrQuery query = new SolrQuery("rain").setIncludeScore(true).setHighlight(true).addFacetField("host");
       QueryResponse answer = client.query(query.setSort("price", SolrQuery.ORDER.desc));
